@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.app;
+
+import org.jspecify.annotations.NullMarked;

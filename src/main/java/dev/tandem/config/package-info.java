@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.config;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,101 @@
+package dev.tandem.connector.postgres;
+
+import javax.sql.DataSource;
+import java.util.HashSet;
+import dev.tandem.jdbc.Link;
+import dev.tandem.config.NodeSettings;
+import java.util.Properties;
+import java.sql.SQLException;
+import java.util.Set;
+import dev.tandem.model.TandemException;
+import static java.util.Objects.requireNonNull;
+import org.postgresql.Driver;
+import org.postgresql.PGProperty;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+
+/** Opens a job's connections to one node, all with the same settings, and can cut them all. */
+final class Connections {
+    /** Values travel as text, so both ends must print and read them alike whatever the servers' defaults are. */
+    private static final String SESSION = """
+            SET search_path = pg_catalog, pg_temp; SET standard_conforming_strings = on; SET quote_all_identifiers = off;
+            SET DateStyle = 'ISO, MDY'; SET IntervalStyle = postgres; SET TimeZone = 'UTC'; SET extra_float_digits = 3;
+            SET bytea_output = hex; SET lc_monetary = 'C'; SET array_nulls = on; SET xmloption = content;
+            SET row_security = off; SET jit = off; SET client_min_messages = error;
+            SET default_transaction_isolation = 'read committed'; SET default_transaction_read_only = off;
+            SET statement_timeout = 0; SET lock_timeout = 0; SET idle_session_timeout = 0;
+            SET idle_in_transaction_session_timeout = 0;
+            SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout'""";
+
+    private static final int LOGIN_SECONDS = 10;
+
+    private final NodeSettings node;
+    private final String job;
+    private final String address;
+    private final Set<Link> open = new HashSet<>();
+    private boolean closed;
+
+    Connections(NodeSettings node, String job) {
+        this.node = node;
+        this.job = job;
+        Properties parsed = Driver.parseURL(node.url(), null);
+        if (parsed == null || parsed.getProperty("PGHOST").contains("@")) {
+            throw TandemException.refused("BAD_CONFIGURATION", "nodes." + node
+                    + ".url is not a PostgreSQL URL; write it as jdbc:postgresql://host:5432/database, with user and password as keys of their own");
+        }
+        address = parsed.getProperty("PGHOST") + ":" + parsed.getProperty("PGPORT");
+    }
+
+    Link open() {
+        return connect(properties());
+    }
+
+    Link openForReplication() {
+        Properties properties = properties();
+        PGProperty.REPLICATION.set(properties, "database");
+        PGProperty.PREFER_QUERY_MODE.set(properties, "simple");
+        return connect(properties);
+    }
+
+    DataSource dataSource() {
+        return new SimpleDriverDataSource(new Driver(), node.url(), properties());
+    }
+
+    private Properties properties() {
+        Properties properties = new Properties();
+        PGProperty.USER.set(properties, node.user());
+        PGProperty.PASSWORD.set(properties, node.password());
+        PGProperty.APPLICATION_NAME.set(properties, "tandem " + job);
+        PGProperty.ASSUME_MIN_SERVER_VERSION.set(properties, "14");
+        PGProperty.TCP_KEEP_ALIVE.set(properties, true);
+        PGProperty.CONNECT_TIMEOUT.set(properties, LOGIN_SECONDS);
+        PGProperty.LOGIN_TIMEOUT.set(properties, LOGIN_SECONDS);
+        PGProperty.REWRITE_BATCHED_INSERTS.set(properties, true);
+        return properties;
+    }
+
+    private Link connect(Properties properties) {
+        Link link;
+        try {
+            link = new Link(requireNonNull(new Driver().connect(node.url(), properties)), error -> Errors.ofStatement(node.name(), error));
+        } catch (SQLException e) {
+            throw Errors.ofLogin(node.name(), address, e);
+        }
+        track(link);
+        link.execute(SESSION);
+        return link;
+    }
+
+    private synchronized void track(Link link) {
+        open.removeIf(Link::isClosed);
+        open.add(link);
+        if (closed) {
+            link.abort();
+        }
+    }
+
+    synchronized void cutAll() {
+        closed = true;
+        open.forEach(Link::abort);
+        open.clear();
+    }
+}

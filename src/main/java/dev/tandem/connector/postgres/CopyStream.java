@@ -1,0 +1,53 @@
+package dev.tandem.connector.postgres;
+
+import dev.tandem.model.Bytes;
+import dev.tandem.jdbc.Link;
+import java.util.Optional;
+import java.util.function.Predicate;
+import dev.tandem.spi.Snapshot;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOut;
+
+/** COPY in both directions. */
+final class CopyStream {
+    private static final int PACKET = 128 << 10;
+
+    private CopyStream() {}
+
+    /** Calls {@code nextLine} to add a line until it returns false, and returns the number of rows loaded. */
+    static long in(Link link, String sql, Predicate<Bytes> nextLine) {
+        return link.call(connection -> {
+            CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+            try {
+                Bytes packet = new Bytes(1024);
+                for (boolean more = true; more; ) {
+                    more = nextLine.test(packet);
+                    if (!more || packet.size() >= PACKET) {
+                        copy.writeToCopy(packet.array(), 0, packet.size());
+                        packet.clear();
+                    }
+                }
+            } catch (RuntimeException e) {
+                copy.cancelCopy();
+                throw e;
+            }
+            return copy.endCopy();
+        });
+    }
+
+    static long in(Link link, String sql, Snapshot.Lines lines) {
+        return in(link, sql, packet -> {
+            byte[] line = lines.next();
+            if (line != null) {
+                packet.add(line, 0, line.length);
+            }
+            return line != null;
+        });
+    }
+
+    static Snapshot.Lines out(Link link, String query) {
+        CopyOut copy = link.call(connection -> connection.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT"));
+        return () -> link.call(connection -> Optional.ofNullable(copy.readFromCopy())).orElse(null);
+    }
+}

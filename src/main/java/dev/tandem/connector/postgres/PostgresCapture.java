@@ -1,0 +1,161 @@
+package dev.tandem.connector.postgres;
+
+import java.util.ArrayList;
+import dev.tandem.spi.Capture;
+import dev.tandem.spi.ChangeSource;
+import java.util.Collection;
+import dev.tandem.config.JobSettings;
+import dev.tandem.jdbc.Link;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TandemException;
+import java.util.UUID;
+import static java.util.Objects.requireNonNull;
+import org.postgresql.PGConnection;
+import org.postgresql.replication.ReplicationSlotInfo;
+
+/** A job's publication and replication slot. A position is the LSN of a commit record. */
+final class PostgresCapture implements Capture {
+    private static final List<String> STATE_TABLES = List.of(
+            "capture", "checkpoint", "applied_batch", "source_object", "table_state", "copy_chunk", "conflict", "sequence_range");
+
+    private final String node;
+    private final JobSettings job;
+    private final Connections connections;
+    private final Link control;
+    private final String slot;
+    /** Anyone may write a message to the log; only this process knows the prefix that counts as its heartbeat. */
+    private final String beatPrefix = "tandem " + UUID.randomUUID();
+
+    private @Nullable Link beats;
+
+    PostgresCapture(String node, JobSettings job, Connections connections, Link control) {
+        this.node = node;
+        this.job = job;
+        this.connections = connections;
+        this.control = control;
+        this.slot = slotName(control, job);
+    }
+
+    /** Slot names are shared by a server's databases, and allow fewer characters than job names. */
+    static String slotName(Link link, JobSettings job) {
+        String plain = job.name().toLowerCase(Locale.ROOT).replace('-', '_');
+        return link.one(String.class,
+                "SELECT 'tandem_' || ? || '_' || left(encode(sha256(convert_to(? || oid, 'UTF8')), 'hex'), 8)"
+                        + " FROM pg_database WHERE datname = current_database()",
+                plain, job.name());
+    }
+
+    static void register(Link link, JobSettings job, String publication) {
+        link.jdbc().update("INSERT INTO tandem.capture VALUES (?, ?, ?, ?, ?, session_user) ON CONFLICT DO NOTHING",
+                job.name(), publication, job.tables().includedRegex(), job.tables().excludedRegex(), job.bidirectional());
+    }
+
+    @Override
+    public Baseline start() {
+        control.execute(dropSlot());
+        if (!control.one(Boolean.class, EventTriggers.INSTALLED)) {
+            control.execute(String.join("; ", EventTriggers.installation()));
+        }
+        if (!hasPublication()) {
+            boolean generated = control.one(Boolean.class, "SELECT current_setting('server_version_num')::int >= 180000");
+            control.execute("CREATE PUBLICATION " + slot + " FOR TABLE tandem.marker, tandem.ddl_log"
+                    + (generated ? " WITH (publish_generated_columns = stored)" : ""));
+        }
+        control.jdbc().update("DELETE FROM tandem.capture WHERE job = ?", job.name());
+        register(control, job, slot);
+        // One transaction each, so that a table is never locked while we wait for the next.
+        for (String table : control.texts("""
+                SELECT oid FROM pg_class WHERE relkind = 'r' AND tandem.is_user_schema(relnamespace)
+                  AND (? = ANY (tandem.jobs_of(oid)) OR oid IN (SELECT table_id FROM tandem.member))""", job.name())) {
+            control.one(Boolean.class, "SELECT tandem.enrol(?::oid)", table);
+        }
+        try (Link replication = connections.openForReplication();
+                Link reader = connections.open()) {
+            ReplicationSlotInfo created = replication.call(connection -> connection.unwrap(PGConnection.class)
+                    .getReplicationAPI().createReplicationSlot().logical().withSlotName(slot).withOutputPlugin("pgoutput").make());
+            PostgresSnapshot.join(reader, requireNonNull(created.getSnapshotName()));
+            return new Baseline(created.getConsistentPoint().asLong() - 1, LiveCatalog.all(reader));
+        }
+    }
+
+    private boolean hasPublication() {
+        return control.one(Boolean.class, "SELECT EXISTS (SELECT FROM pg_publication WHERE pubname = ?)", slot);
+    }
+
+    @Override
+    public ChangeSource open(long after, Collection<SchemaObject> catalog) {
+        String gap = control.one(String.class, """
+                SELECT CASE
+                    WHEN s.slot_name IS NULL THEN 'is gone'
+                    WHEN s.wal_status = 'lost' OR s.restart_lsn IS NULL THEN 'has lost the log that the job still needs'
+                    WHEN s.confirmed_flush_lsn - '0/0' > wanted THEN 'is ahead of the job''s checkpoint'
+                    WHEN pg_current_wal_insert_lsn() - '0/0' < wanted THEN 'belongs to a log that ends before the job''s checkpoint'
+                    ELSE '' END
+                FROM (SELECT ?::numeric) AS start (wanted) LEFT JOIN pg_replication_slots s ON s.slot_name = ?""", after + 1, slot);
+        if (!gap.isEmpty()) {
+            throw gap("replication slot " + slot + " " + gap);
+        }
+        if (!hasPublication() || !control.one(Boolean.class, EventTriggers.INSTALLED)) {
+            throw gap("publication " + slot + " or one of Tandem's event triggers was dropped or disabled");
+        }
+        return new PgOutputSource(connections.openForReplication(), slot, after, new PgOutputDecoder(job.name(), beatPrefix, catalog));
+    }
+
+    private TandemException gap(String cause) {
+        return TandemException.refused(ChangeSource.GAP,
+                node + ": " + cause + ", so changes may be missing; run 'tandem resync " + job.name() + "' to copy the tables again");
+    }
+
+    @Override
+    public synchronized void heartbeat(long beat) {
+        if (beats == null) {
+            beats = connections.open();
+            // The log is only sent once it is flushed, but a heartbeat need not wait for a standby.
+            beats.execute("SET synchronous_commit = local");
+        }
+        beats.one(String.class, "SELECT pg_logical_emit_message(true, ?, ?::text)", beatPrefix, Long.toString(beat));
+    }
+
+    @Override
+    public void republish(String tableId) {
+        control.one(String.class, "SELECT tandem.log('RESYNC', tandem.survey(ARRAY[?::oid]) || '{\"last\": true}')", CatalogIds.oid(tableId));
+    }
+
+    private String dropSlot() {
+        return "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = " + Quote.text(slot);
+    }
+
+    @Override
+    public List<String> removal() {
+        List<String> statements = new ArrayList<>();
+        if (control.one(Boolean.class, "SELECT EXISTS (SELECT FROM pg_replication_slots WHERE slot_name = ?)", slot)) {
+            statements.add(dropSlot());
+        }
+        if (hasPublication()) {
+            statements.add("DROP PUBLICATION " + slot);
+        }
+        boolean lastJob = true;
+        if (control.one(Boolean.class, "SELECT to_regclass('tandem.capture') IS NOT NULL")) {
+            String name = Quote.text(job.name());
+            lastJob = control.one(Boolean.class, "SELECT NOT EXISTS (SELECT FROM tandem.capture WHERE job <> " + name
+                    + " UNION ALL SELECT FROM tandem.checkpoint WHERE job <> " + name + ")");
+            (lastJob ? List.of("capture") : STATE_TABLES)
+                    .forEach(table -> statements.add("DELETE FROM tandem." + table + " WHERE job = " + name));
+            statements.add("SELECT tandem.enrol(table_id) /* restores the replica identity */ FROM tandem.member WHERE own_identity IS NOT NULL");
+        }
+        if (lastJob && control.one(Boolean.class, "SELECT to_regnamespace('tandem') IS NOT NULL")) {
+            statements.add("DROP SCHEMA tandem CASCADE /* with its event triggers and conflict records */");
+        }
+        return statements;
+    }
+
+    @Override
+    public void remove() {
+        // A reader that was just cut off holds the slot until its server process notices.
+        control.jdbc().queryForList("SELECT pg_terminate_backend(active_pid, 10000) FROM pg_replication_slots WHERE slot_name = ? AND active", slot);
+        removal().forEach(control::execute);
+    }
+}

@@ -1,0 +1,18 @@
+package dev.tandem.connector.postgres;
+
+import dev.tandem.spi.Connector;
+import dev.tandem.config.JobSettings;
+import dev.tandem.spi.Node;
+import dev.tandem.config.NodeSettings;
+/** PostgreSQL 14 and later. */
+public final class PostgresConnector implements Connector {
+    @Override
+    public String urlPrefix() {
+        return "jdbc:postgresql:";
+    }
+
+    @Override
+    public Node open(NodeSettings node, JobSettings job) {
+        return new PostgresNode(node, job);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.tandem.connector.postgres;
+
+import java.util.ArrayList;
+import dev.tandem.model.Attribute;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.model.DdlEvent;
+import dev.tandem.spi.DdlWriter;
+import dev.tandem.jdbc.Link;
+import java.util.List;
+import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
+/** Runs a statement's events, and tries those that fail again for as long as others succeed. */
+final class PostgresDdlWriter implements DdlWriter {
+    private record Task(EventRun event, Runnable work) {}
+
+    private final PostgresSession session;
+    private final LiveCatalog catalog;
+    private final int serverVersion;
+
+    PostgresDdlWriter(PostgresSession session) {
+        this.session = session;
+        this.catalog = new LiveCatalog(session);
+        this.serverVersion = session.as(null).one(Integer.class, "SELECT current_setting('server_version_num')::int / 10000");
+    }
+
+    @Override
+    public List<Outcome> apply(List<DdlEvent> events, Mode mode, Runnable between) {
+        catalog.forget();
+        session.forgetTables();
+        EventRun.Siblings siblings = new EventRun.Siblings(events);
+        List<EventRun> runs = events.stream().map(event -> new EventRun(session, catalog, serverVersion, event, mode, siblings)).toList();
+        List<Task> tasks = new ArrayList<>();
+        runs.forEach(run -> tasks.add(new Task(run, run::main)));
+        for (Attribute link : Attribute.values()) {
+            runs.stream().filter(run -> run.needsLink(link)).forEach(run -> tasks.add(new Task(run, () -> run.link(link))));
+        }
+        return session.waitingForTableLocks(() -> {
+            runUntilStuck(tasks, between);
+            return runs.stream().map(EventRun::outcome).toList();
+        });
+    }
+
+    private static void runUntilStuck(List<Task> tasks, Runnable between) {
+        List<Task> open = tasks;
+        while (true) {
+            open.forEach(task -> task.event().forgetFailure());
+            List<Task> failed = new ArrayList<>();
+            for (Task task : open) {
+                if (!task.event().succeeds(task.work())) {
+                    failed.add(task);
+                }
+                between.run();
+            }
+            if (failed.size() == open.size() || failed.isEmpty()) {
+                return;
+            }
+            open = failed;
+        }
+    }
+
+    @Override
+    public List<Outcome> applyConcurrently(List<DdlEvent> events) {
+        List<Outcome> outcomes = new ArrayList<>();
+        Link link = session.as(null);
+        // These statements wait for older transactions, but hold up nobody while they do.
+        link.execute("SET lock_timeout = 0");
+        for (DdlEvent event : events) {
+            if (event.kind() == ObjectKind.INDEX && !event.subject().top().has(Attribute.PARTITION_BY)) {
+                catalog.forget();
+                boolean exists = catalog.find(event.subject()).isPresent();
+                if (event.action() == (exists ? DdlEvent.Action.DROP : DdlEvent.Action.CREATE)) {
+                    outcomes.add(runConcurrently(link, event));
+                }
+            }
+        }
+        link.execute("SET lock_timeout = '" + PostgresSession.ROW_LOCK_TIMEOUT + "'");
+        return outcomes;
+    }
+
+    /** The server builds an index as the table's owner, whoever asks. */
+    private static Outcome runConcurrently(Link link, DdlEvent event) {
+        String index = ObjectSql.index(event.subject());
+        try {
+            if (event.action() == DdlEvent.Action.DROP) {
+                link.execute("DROP INDEX CONCURRENTLY " + index);
+            } else {
+                dropIfInvalid(link, index);
+                link.execute(CreateSql.index(event.subject(), true));
+            }
+            return new Outcome(event, true, false, false, null);
+        } catch (DatabaseException e) {
+            if (!e.isRejection()) {
+                throw e;
+            }
+            dropIfInvalid(link, index);
+            return new Outcome(event, false, false, false, new Failure(e.reason(), false, e.kind() == DatabaseException.Kind.DATA));
+        }
+    }
+
+    /** What a failed or interrupted concurrent build leaves behind. */
+    private static void dropIfInvalid(Link link, String index) {
+        if (link.one(Boolean.class, "SELECT EXISTS (SELECT FROM pg_index WHERE indexrelid = to_regclass(?) AND NOT indisvalid)", index)) {
+            link.execute("DROP INDEX CONCURRENTLY " + index);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.tandem.connector.postgres;
+
+import dev.tandem.spi.Capture;
+import javax.sql.DataSource;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.Inspection;
+import org.springframework.jdbc.core.JdbcTemplate;
+import dev.tandem.config.JobSettings;
+import dev.tandem.jdbc.Link;
+import java.util.List;
+import dev.tandem.spi.Node;
+import dev.tandem.config.NodeSettings;
+import org.jspecify.annotations.Nullable;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.spi.Sequences;
+import dev.tandem.spi.Snapshot;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TandemException;
+import dev.tandem.spi.TargetSession;
+/** One PostgreSQL database as one job uses it. */
+final class PostgresNode implements Node {
+    private static final int LEASE_CLASS = 0x54616e64;
+
+    private final NodeSettings settings;
+    private final JobSettings job;
+    private final Connections connections;
+    private @Nullable Link control;
+    private @Nullable Capture capture;
+
+    PostgresNode(NodeSettings settings, JobSettings job) {
+        this.settings = settings;
+        this.job = job;
+        this.connections = new Connections(settings, job.name());
+    }
+
+    private synchronized Link control() {
+        if (control == null) {
+            control = connections.open();
+            control.execute("SET lock_timeout = '2s'");
+        }
+        return control;
+    }
+
+    @Override
+    public String name() {
+        return settings.name();
+    }
+
+    @Override
+    public Inspection inspect(boolean readFrom, boolean writtenTo) {
+        return new Inspector(name(), job, control()).inspect(readFrom, writtenTo);
+    }
+
+    @Override
+    public void lease() {
+        try {
+            control().jdbc().queryForList("SELECT pg_advisory_lock(?, ?)", LEASE_CLASS, job.name().hashCode());
+        } catch (DatabaseException e) {
+            throw e.kind() != DatabaseException.Kind.CONTENTION ? e : TandemException.temporary(
+                    "JOB_IN_USE", name() + ": another Tandem process is running job " + job.name() + "; stop the job there first");
+        }
+    }
+
+    @Override
+    public DataSource dataSource() {
+        return connections.dataSource();
+    }
+
+    @Override
+    public String migrations() {
+        return "classpath:db/postgresql";
+    }
+
+    @Override
+    public JdbcTemplate state() {
+        return control().jdbc();
+    }
+
+    @Override
+    public List<SchemaObject> catalog() {
+        try (Link link = connections.open()) {
+            link.execute("BEGIN ISOLATION LEVEL REPEATABLE READ");
+            // Closing the connection rolls this back: it only lends the job's selection to the description.
+            PostgresCapture.register(link, job, "");
+            return LiveCatalog.all(link);
+        }
+    }
+
+    @Override
+    public boolean hasRows(TableName table) {
+        return control().one(Boolean.class, "SELECT EXISTS (SELECT FROM ONLY " + Quote.name(table) + ")");
+    }
+
+    @Override
+    public synchronized Capture capture() {
+        if (capture == null) {
+            capture = new PostgresCapture(name(), job, connections, control());
+        }
+        return capture;
+    }
+
+    @Override
+    public Sequences sequences() {
+        return new PostgresSequences(this::state, job.name());
+    }
+
+    @Override
+    public TargetSession session() {
+        return new PostgresSession(name(), job, connections.open());
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return PostgresSnapshot.take(connections);
+    }
+
+    @Override
+    public void close() {
+        connections.cutAll();
+    }
+}

@@ -1,0 +1,204 @@
+package dev.tandem.connector.postgres;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import dev.tandem.model.Bytes;
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.Iterator;
+import dev.tandem.jdbc.Link;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.tandem.model.Row;
+import dev.tandem.spi.RowWriter;
+import java.util.stream.Stream;
+import dev.tandem.jdbc.TextLines;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+import dev.tandem.connector.postgres.TargetTable.Column;
+
+/** Inserts with COPY; updates and deletes by joining the table with arrays of values. */
+final class PostgresRowWriter implements RowWriter {
+    private final PostgresSession session;
+    private final TargetTable table;
+    private final TextArrays keyArrays;
+    private @Nullable List<Rule> rules;
+
+    PostgresRowWriter(PostgresSession session, TargetTable table) {
+        this.session = session;
+        this.table = table;
+        this.keyArrays = new TextArrays(table.key());
+    }
+
+    private Link link() {
+        return session.as(table.writer());
+    }
+
+    @Override
+    public List<String> missingColumns() {
+        return table.missing();
+    }
+
+    @Override
+    public void insert(List<Row> rows) {
+        List<Column> all = Stream.concat(table.columns().stream(), table.newer().stream()).toList();
+        Row fills = Row.of(table.newer().stream().map(Column::fill).toArray(String[]::new));
+        BitSet written = new BitSet();
+        table.columns().forEach(column -> written.set(column.cell()));
+        BitSet every = new BitSet();
+        every.set(0, table.newer().size());
+        Iterator<Row> remaining = rows.iterator();
+        CopyStream.in(link(), TargetTable.copyInto(table.name(), all), packet -> {
+            writeCells(fills, every, packet, writeCells(remaining.next(), written, packet, true));
+            packet.add('\n');
+            return remaining.hasNext();
+        });
+    }
+
+    /** Returns whether the line is still empty. */
+    private static boolean writeCells(Row row, BitSet chosen, Bytes line, boolean startsLine) {
+        boolean empty = startsLine;
+        Row.Cells cells = row.cells();
+        for (int cell = 0; cells.next(); cell++) {
+            if (!chosen.get(cell)) {
+                continue;
+            }
+            if (!empty) {
+                line.add('\t');
+            }
+            empty = false;
+            if (cells.hasValue()) {
+                TextLines.writeValue(cells.array(), cells.offset(), cells.length(), line);
+            } else {
+                TextLines.writeNull(line);
+            }
+        }
+        return empty;
+    }
+
+    @Override
+    public List<Row> update(List<Row> rows, boolean resetNewerColumns) {
+        BitSet none = new BitSet();
+        Map<BitSet, List<Row>> byGaps = new HashMap<>();
+        for (Row row : rows) {
+            byGaps.computeIfAbsent(row.isPartial() ? unchangedCells(row) : none, gaps -> new ArrayList<>()).add(row);
+        }
+        List<Row> notFound = new ArrayList<>();
+        byGaps.forEach((gaps, alike) -> notFound.addAll(update(given(gaps), alike, resetNewerColumns)));
+        return notFound;
+    }
+
+    private static BitSet unchangedCells(Row row) {
+        BitSet unchanged = new BitSet();
+        Row.Cells cells = row.cells();
+        for (int cell = 0; cells.next(); cell++) {
+            unchanged.set(cell, cells.isUnchanged());
+        }
+        return unchanged;
+    }
+
+    private List<Column> given(BitSet gaps) {
+        return table.columns().stream().filter(column -> !gaps.get(column.cell())).toList();
+    }
+
+    private List<Row> update(List<Column> given, List<Row> rows, boolean resetNewerColumns) {
+        // No UPDATE may set an ALWAYS identity column, so a row where it changed is not found, and is then replaced.
+        Map<Boolean, List<Column>> matched = given.stream().collect(Collectors.partitioningBy(
+                column -> column.alwaysIdentity() || table.shape().keyNames().contains(column.name())));
+        List<Column> identifying = requireNonNull(matched.get(true));
+        String assignments = Stream.concat(
+                        requireNonNull(matched.get(false)).stream().map(column -> column.quoted() + " = " + column.given()),
+                        table.newer().stream().filter(column -> resetNewerColumns).map(column ->
+                                column.quoted() + " = " + (column.fill() == null ? "NULL" : Quote.text(column.fill()))))
+                .collect(joining(", "));
+        if (!assignments.isEmpty()) {
+            TextArrays arrays = new TextArrays(given);
+            int updated = link().jdbc().update(
+                    "UPDATE " + table.only() + " t SET " + assignments + " FROM " + arrays.relation() + " WHERE " + match(identifying),
+                    arrays.parameters(rows));
+            if (updated == rows.size()) {
+                return List.of();
+            }
+        }
+        TextArrays arrays = new TextArrays(identifying);
+        List<Row> notFound = link().jdbc().query(
+                "SELECT n FROM " + arrays.numberedRelation() + " WHERE NOT EXISTS (SELECT FROM " + table.only() + " t WHERE " + match(identifying) + ")",
+                (row, number) -> rows.get(row.getInt(1) - 1),
+                arrays.parameters(rows));
+        if (identifying.size() > table.key().size() && !notFound.isEmpty()) {
+            delete(notFound.stream().map(table.shape()::keyOf).toList());
+        }
+        return notFound;
+    }
+
+    private static String match(List<Column> columns) {
+        return columns.stream().map(column -> column.matches("t")).collect(joining(" AND "));
+    }
+
+    @Override
+    public boolean move(Row oldKey, Row partial) {
+        BitSet gaps = unchangedCells(partial);
+        TextArrays arrays = new TextArrays(given(gaps));
+        String values = table.columns().stream()
+                .map(column -> gaps.get(column.cell()) ? "moved." + column.quoted() : column.given())
+                .collect(joining(", "));
+        return 0 < link().jdbc().update(
+                "WITH moved AS (" + deleteByKey() + " RETURNING t.*) INSERT INTO " + table.name() + " (" + TargetTable.names(table.columns())
+                        + ") OVERRIDING SYSTEM VALUE SELECT " + values + " FROM moved, " + arrays.relation(),
+                Stream.of(keyArrays.parameters(List.of(oldKey)), arrays.parameters(List.of(partial))).flatMap(Arrays::stream).toArray());
+    }
+
+    private String deleteByKey() {
+        return "DELETE FROM " + table.only() + " t USING " + keyArrays.relation() + " WHERE " + match(table.key());
+    }
+
+    @Override
+    public int delete(List<Row> keys) {
+        if (!table.shape().isKeyless()) {
+            return link().jdbc().update(deleteByKey(), keyArrays.parameters(keys));
+        }
+        return link().jdbc().update("""
+                WITH unwanted AS (SELECT %s AS content, count(*) AS copies FROM %s GROUP BY 1)
+                DELETE FROM %s d USING (
+                    SELECT t.tableoid AS holder, t.ctid AS place, copies, row_number() OVER (PARTITION BY content) AS twin
+                    FROM %3$s t JOIN unwanted ON content = %s) hit
+                WHERE d.tableoid = holder AND d.ctid = place AND twin <= copies"""
+                .formatted(givenContent(), keyArrays.relation(), table.only(), storedContent()), keyArrays.parameters(keys));
+    }
+
+    /** Rows without a key are compared as printed, which also works for NULL and for types without an "=". */
+    private String givenContent() {
+        return table.key().stream().map(Column::given).collect(joining(", ", "ROW(", ")::text"));
+    }
+
+    private String storedContent() {
+        return table.key().stream().map(column -> "t." + column.quoted()).collect(joining(", ", "ROW(", ")::text"));
+    }
+
+    @Override
+    public void deleteAllExcept(List<Row> keys) {
+        if (keys.isEmpty()) {
+            link().execute("DELETE FROM " + table.only());
+            return;
+        }
+        String same = table.shape().isKeyless() ? givenContent() + " = " + storedContent() : match(table.key());
+        link().jdbc().update("DELETE FROM " + table.only() + " t WHERE NOT EXISTS (SELECT FROM " + keyArrays.relation() + " WHERE " + same + ")",
+                keyArrays.parameters(keys));
+    }
+
+    @Override
+    public void lock(List<Row> keys, boolean wait) {
+        link().one(Long.class, "SELECT count(*) FROM (SELECT FROM " + table.only() + " t, " + keyArrays.relation() + " WHERE "
+                + match(table.key()) + " FOR NO KEY UPDATE OF t" + (wait ? "" : " NOWAIT") + ") locked", keyArrays.parameters(keys));
+    }
+
+    @Override
+    public List<Rule> uncheckedRules() {
+        if (rules == null) {
+            rules = UncheckedRule.of(session, table);
+        }
+        return rules;
+    }
+}

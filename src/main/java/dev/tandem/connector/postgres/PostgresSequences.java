@@ -1,0 +1,72 @@
+package dev.tandem.connector.postgres;
+
+import java.util.HashMap;
+import org.springframework.jdbc.core.JdbcTemplate;
+import java.util.List;
+import java.util.Map;
+import dev.tandem.spi.Sequences;
+import java.util.function.Supplier;
+import dev.tandem.model.TableName;
+/** Reads and sets sequence counters. The rules for a two-way job's halves are in {@code tandem.keep_in_range}. */
+final class PostgresSequences implements Sequences {
+    private final Supplier<JdbcTemplate> jdbc;
+    private final String job;
+
+    PostgresSequences(Supplier<JdbcTemplate> jdbc, String job) {
+        this.jdbc = jdbc;
+        this.job = job;
+    }
+
+    @Override
+    public Map<TableName, Long> values() {
+        Map<TableName, Long> values = new HashMap<>();
+        jdbc.get().query("SELECT schemaname, sequencename, last_value FROM pg_sequences WHERE last_value IS NOT NULL AND schemaname <> 'tandem'", row -> {
+            values.put(new TableName(row.getString(1), row.getString(2)), row.getLong(3));
+        });
+        return values;
+    }
+
+    @Override
+    public void advance(Map<TableName, Long> values) {
+        List<TableName> names = List.copyOf(values.keySet());
+        jdbc.get().queryForList("""
+                SELECT setval(s.seqrelid, wanted.value)
+                FROM unnest(?::text[], ?::bigint[]) AS wanted (name, value) JOIN pg_sequence s ON s.seqrelid = to_regclass(wanted.name)
+                WHERE wanted.value BETWEEN s.seqmin AND s.seqmax
+                  AND coalesce(sign(wanted.value::numeric - pg_sequence_last_value(s.seqrelid)) = sign(s.seqincrement), true)""",
+                names.stream().map(Quote::name).toArray(String[]::new),
+                names.stream().map(values::get).toArray(Long[]::new));
+    }
+
+    @Override
+    public void assign(TableName sequence, boolean upperHalf, long base, boolean overrule) {
+        String name = Quote.name(sequence);
+        jdbc.get().update("""
+                INSERT INTO tandem.sequence_range AS known (sequence_id, job, is_upper, base)
+                SELECT seqrelid, ?, ?, ? FROM pg_sequence WHERE seqrelid = to_regclass(?)
+                ON CONFLICT (sequence_id) DO UPDATE SET is_upper = excluded.is_upper, base = excluded.base
+                WHERE ? AND known.job = excluded.job""", job, upperHalf, base, name, overrule);
+        jdbc.get().queryForList("SELECT tandem.keep_in_range(to_regclass(?))", name);
+    }
+
+    @Override
+    public List<Report> keepInRange() {
+        List<Report> reports = jdbc.get().query("""
+                WITH strays AS MATERIALIZED (
+                    SELECT r.sequence_id FROM tandem.sequence_range r JOIN pg_sequence s ON s.seqrelid = r.sequence_id
+                    WHERE r.job = ? AND NOT s.seqcycle AND NOT coalesce(
+                        sign(s.seqincrement::numeric) * pg_sequence_last_value(s.seqrelid) BETWEEN r.low AND r.high, NOT r.is_upper))
+                SELECT n.nspname, c.relname, outcome = 'exhausted'
+                FROM strays JOIN pg_class c ON c.oid = sequence_id JOIN pg_namespace n ON n.oid = c.relnamespace,
+                     tandem.keep_in_range(sequence_id) outcome
+                WHERE outcome IS NOT NULL""",
+                (row, number) -> new Report(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)), job);
+        jdbc.get().update("""
+                UPDATE tandem.sequence_range r SET last_seen = now.counter
+                FROM (SELECT sequence_id, seqincrement::numeric, pg_sequence_last_value(seqrelid) AS counter
+                      FROM tandem.sequence_range JOIN pg_sequence ON seqrelid = sequence_id WHERE job = ? OFFSET 0) now
+                WHERE now.sequence_id = r.sequence_id AND now.counter IS DISTINCT FROM r.last_seen
+                  AND sign(now.seqincrement) * now.counter BETWEEN r.low AND r.high""", job);
+        return reports;
+    }
+}

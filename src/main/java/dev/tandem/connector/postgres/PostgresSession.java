@@ -1,0 +1,160 @@
+package dev.tandem.connector.postgres;
+
+import dev.tandem.spi.BulkWriter;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.DdlWriter;
+import java.util.IdentityHashMap;
+import org.springframework.jdbc.core.JdbcTemplate;
+import dev.tandem.config.JobSettings;
+import dev.tandem.jdbc.Link;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.tandem.spi.RowWriter;
+import dev.tandem.spi.Sequences;
+import java.util.function.Supplier;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TableShape;
+import dev.tandem.spi.TargetSession;
+import static java.util.stream.Collectors.joining;
+/** A connection in the replica role, which writes each table with the rights of its owner. */
+final class PostgresSession implements TargetSession {
+    /** Far below deadlock_timeout, so that it is we who give way, and not the application. */
+    static final String ROW_LOCK_TIMEOUT = "100ms";
+
+    private static final String JOB_USER = "NONE";
+    private static final String UNKNOWN_ROLE = "";
+
+    private final String node;
+    private final JobSettings job;
+    private final Link link;
+    private final DdlWriter ddl;
+    private final Map<TableShape, RowWriter> writers = new IdentityHashMap<>();
+    private String role = JOB_USER;
+    private int lockFailures;
+
+    PostgresSession(String node, JobSettings job, Link link) {
+        this.node = node;
+        this.job = job;
+        this.link = link;
+        // A cached plan would keep treating a table as small while it grows.
+        link.execute("""
+                SELECT set_config('session_replication_role', 'replica', false) WHERE current_setting('session_replication_role') <> 'replica';
+                SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off';
+                SET tandem.job = %s; SET lock_timeout = '%s'; SET idle_in_transaction_session_timeout = '60s';
+                SET check_function_bodies = off; SET plan_cache_mode = force_custom_plan; SET random_page_cost = 1.1;
+                SET work_mem = '32MB'""".formatted(Quote.text(job.name()), ROW_LOCK_TIMEOUT));
+        this.ddl = new PostgresDdlWriter(this);
+    }
+
+    String node() {
+        return node;
+    }
+
+    /** The connection, acting as this role until the transaction ends; null is the job's own user. */
+    Link as(@Nullable String owner) {
+        String wanted = owner == null ? JOB_USER : Quote.name(owner);
+        if (!wanted.equals(role)) {
+            link.execute("SET LOCAL ROLE " + wanted);
+            role = wanted;
+        }
+        return link;
+    }
+
+    /** Allows for the wait that a table lock needs. Autovacuum only gives way after deadlock_timeout, so we get there at last. */
+    <T> T waitingForTableLocks(Supplier<T> work) {
+        link.execute("SET LOCAL lock_timeout = '" + (lockFailures++ % 4 == 3 ? "1500ms" : "500ms") + "'");
+        T result = work.get();
+        lockFailures = 0;
+        link.execute("SET LOCAL lock_timeout = '" + ROW_LOCK_TIMEOUT + "'");
+        return result;
+    }
+
+    @Override
+    public void begin() {
+        link.execute("BEGIN; SELECT tandem.mark(" + Quote.text(job.name()) + ")");
+    }
+
+    @Override
+    public void commit() {
+        role = JOB_USER;
+        link.execute("COMMIT");
+    }
+
+    @Override
+    public void rollback() {
+        role = JOB_USER;
+        link.execute("ROLLBACK");
+    }
+
+    @Override
+    public void attempt(Runnable work) {
+        link.execute("SAVEPOINT attempt");
+        try {
+            work.run();
+        } catch (DatabaseException e) {
+            if (e.isRejection()) {
+                role = UNKNOWN_ROLE;
+                link.execute("ROLLBACK TO attempt; RELEASE attempt");
+            }
+            throw e;
+        }
+        link.execute("RELEASE attempt");
+    }
+
+    @Override
+    public JdbcTemplate state() {
+        return as(null).jdbc();
+    }
+
+    @Override
+    public Sequences sequences() {
+        return new PostgresSequences(this::state, job.name());
+    }
+
+    @Override
+    public DdlWriter ddl() {
+        return ddl;
+    }
+
+    @Override
+    public RowWriter rows(TableShape shape) {
+        return writers.computeIfAbsent(shape, key -> new PostgresRowWriter(this, table(shape)));
+    }
+
+    @Override
+    public BulkWriter bulk(TableShape shape) {
+        return new PostgresBulkWriter(this, table(shape));
+    }
+
+    private TargetTable table(TableShape shape) {
+        return TargetTable.read(as(null), node, shape, job.bidirectional() && job.forwardDdl());
+    }
+
+    @Override
+    public void forgetTables() {
+        writers.clear();
+    }
+
+    @Override
+    public void lockExclusively(List<TableName> tables) {
+        onTables("LOCK TABLE %s IN ACCESS EXCLUSIVE MODE", tables);
+    }
+
+    @Override
+    public void truncate(List<TableName> tables) {
+        onTables("TRUNCATE %s", tables);
+    }
+
+    private void onTables(String statement, List<TableName> tables) {
+        waitingForTableLocks(() -> {
+            as(null).execute(statement.formatted(tables.stream().map(table -> "ONLY " + Quote.name(table)).collect(joining(", "))));
+            return tables;
+        });
+    }
+
+    @Override
+    public void close() {
+        link.close();
+    }
+}

@@ -1,0 +1,152 @@
+package dev.tandem.connector.postgres;
+
+import dev.tandem.model.Attribute;
+import java.util.stream.Collectors;
+import dev.tandem.spi.DatabaseException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import dev.tandem.model.KeyRange;
+import dev.tandem.model.Lines;
+import dev.tandem.jdbc.Link;
+import java.util.List;
+import dev.tandem.model.Located;
+import dev.tandem.model.SchemaObject;
+import java.util.Set;
+import dev.tandem.spi.Snapshot;
+import dev.tandem.model.TableShape;
+import dev.tandem.model.TandemException;
+import static java.util.stream.Collectors.joining;
+/** A REPEATABLE READ transaction, whose snapshot other connections can join. */
+final class PostgresSnapshot implements Snapshot {
+    private static final long CHUNK_BYTES = 8 << 20;
+    private static final long MOST_CHUNKS = 20_000;
+    private static final int SAMPLED_PAGES_PER_CHUNK = 20;
+    private static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+
+    private final Connections connections;
+    private final Link link;
+    private final String name;
+    private final int firstUnassigned;
+    private final Set<Integer> running;
+
+    private PostgresSnapshot(Connections connections, Link link, String name) {
+        this.connections = connections;
+        this.link = link;
+        this.name = name;
+        // The log has 32-bit transaction ids, which wrap around.
+        firstUnassigned = (int) (long) link.one(Long.class, "SELECT pg_snapshot_xmax(pg_current_snapshot())::text::int8");
+        running = link.texts("SELECT pg_snapshot_xip(pg_current_snapshot())::text").stream()
+                .map(id -> (int) Long.parseLong(id))
+                .collect(Collectors.toSet());
+    }
+
+    static Snapshot take(Connections connections) {
+        Link link = connections.open();
+        link.execute(BEGIN);
+        return new PostgresSnapshot(connections, link, link.one(String.class, "SELECT pg_export_snapshot()"));
+    }
+
+    static void join(Link link, String snapshotName) {
+        link.execute(BEGIN + "; SET TRANSACTION SNAPSHOT " + Quote.text(snapshotName));
+    }
+
+    @Override
+    public Snapshot share() {
+        Link other = connections.open();
+        join(other, name);
+        return new PostgresSnapshot(connections, other, name);
+    }
+
+    @Override
+    public boolean sees(int transactionId) {
+        return transactionId - firstUnassigned < 0 && !running.contains(transactionId);
+    }
+
+    /** A commit that waits for a synchronous standby is in the log, but not yet visible. */
+    @Override
+    public boolean missesOldCommits() {
+        return link.one(Boolean.class, """
+                SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'SyncRep'
+                                 AND query_start < clock_timestamp() - interval '1 second')""");
+    }
+
+    @Override
+    public JdbcTemplate state() {
+        return link.jdbc();
+    }
+
+    @Override
+    public List<SchemaObject> describe(String tableId) {
+        return LiveCatalog.query(link, "SELECT tandem.describe('pg_class', ?::oid, true)", CatalogIds.oid(tableId));
+    }
+
+    @Override
+    public TableShape shape(Located table) {
+        SchemaObject object = table.object();
+        List<TableShape.Column> columns = link.jdbc().query("""
+                SELECT attname, atttypid::int8, atttypmod FROM pg_attribute
+                WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum""",
+                (row, number) -> new TableShape.Column(row.getString(1), (int) row.getLong(2), row.getInt(3)),
+                CatalogIds.oid(object.id()));
+        return new TableShape(object.id(), table.topName(), columns, object.list(Attribute.KEY), object.has(Attribute.KEYLESS));
+    }
+
+    @Override
+    public List<KeyRange> split(TableShape table, boolean textSortsAlike) {
+        long oid = CatalogIds.oid(table.id());
+        long chunks = Math.min(MOST_CHUNKS, link.one(Long.class, "SELECT coalesce(pg_table_size(?::oid), 0)", oid) / CHUNK_BYTES);
+        if (chunks < 2) {
+            return List.of(KeyRange.WHOLE);
+        }
+        hold(table);
+        // Both nodes must agree on which rows lie in a range.
+        List<String> leading = link.texts("""
+                SELECT a.attname FROM pg_index i JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = i.indkey[0]
+                WHERE i.indexrelid = tandem.key_index(?::oid) AND a.atttypid < 16384
+                  AND (a.attcollation IN (0, '"C"'::regcollation) OR (? AND a.attcollation = '"default"'::regcollation))""",
+                oid, textSortsAlike);
+        if (leading.isEmpty()) {
+            return List.of(KeyRange.WHOLE);
+        }
+        List<String> bounds = link.texts("""
+                SELECT format('%%s', unnest(percentile_disc(ARRAY(SELECT generate_series(1, %1$d - 1) / %1$d::float8))
+                                           WITHIN GROUP (ORDER BY %2$s)))
+                FROM ONLY %3$s TABLESAMPLE SYSTEM (least(100, 100.0 * %4$d * 8192 / greatest(pg_relation_size(%5$d), 1)))"""
+                .formatted(chunks, Quote.name(leading.get(0)), Quote.name(table.name()), chunks * SAMPLED_PAGES_PER_CHUNK, oid));
+        return KeyRange.between(leading.get(0), bounds.stream().distinct().toList());
+    }
+
+    @Override
+    public Lines read(TableShape table, KeyRange range) {
+        hold(table);
+        String columns = table.columnNames().stream().map(Quote::name).collect(joining(", "));
+        return CopyStream.out(link, "SELECT " + columns + " FROM ONLY " + Quote.name(table.name()) + " WHERE " + Quote.range(range));
+    }
+
+    /** Queries use today's names and files, and a rewritten table looks empty to an older snapshot. */
+    private void hold(TableShape table) {
+        String unchanged = """
+                SELECT coalesce(to_regclass(?) = c.oid AND pg_relation_filenode(c.oid) = c.relfilenode AND NOT EXISTS (
+                    SELECT FROM pg_attribute a WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+                      AND attname::text IS DISTINCT FROM (pg_identify_object_as_address(c.tableoid, c.oid, attnum)).object_names[3]), false)
+                FROM pg_class c WHERE c.oid = ?::oid""";
+        String quoted = Quote.name(table.name());
+        boolean intact;
+        try {
+            link.execute("SET LOCAL lock_timeout = '1s'; LOCK TABLE ONLY " + quoted + " IN ACCESS SHARE MODE");
+            intact = link.one(Boolean.class, unchanged, quoted, CatalogIds.oid(table.id()));
+        } catch (DatabaseException e) {
+            if (!Set.of("42P01", "3F000").contains(e.sqlState())) {
+                throw e;
+            }
+            intact = false;
+        }
+        if (!intact) {
+            throw TandemException.temporary(OUTDATED, table.name() + " was altered after the snapshot");
+        }
+    }
+
+    @Override
+    public void close() {
+        link.abort();
+    }
+}

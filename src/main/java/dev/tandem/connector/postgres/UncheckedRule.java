@@ -1,0 +1,137 @@
+package dev.tandem.connector.postgres;
+
+import java.util.ArrayList;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.sql.ResultSet;
+import dev.tandem.model.Row;
+import dev.tandem.spi.RowWriter;
+import java.sql.SQLException;
+import dev.tandem.model.TableName;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import dev.tandem.connector.postgres.TargetTable.Column;
+
+/** A foreign key or a deferrable unique key. Triggers enforce both, and triggers are off in the replica role. */
+final class UncheckedRule implements RowWriter.Rule {
+    /** A partitioned table's key is listed once for each pair of partitions; we want the one that reaches them all. */
+    private static final String RULES = """
+            WITH me AS (SELECT ?::oid AS id), line AS (SELECT id FROM me UNION SELECT pg_partition_ancestors(id)::oid FROM me)
+            SELECT c.conname, side, c.conrelid::int8, %s, %s, %s, %s,
+                   ARRAY(SELECT unnest((pg_identify_object_as_address('pg_class'::regclass, id, 0)).object_names) FROM (
+                       SELECT partner UNION SELECT relid::oid FROM pg_partition_tree(partner)) AS tree (id))
+            FROM pg_constraint c, LATERAL (VALUES ('child', c.conrelid, c.confrelid), ('parent', c.confrelid, c.conrelid),
+                                                  ('unique', c.conrelid, c.conrelid)) AS v (side, own, partner)
+            WHERE c.oid IN (SELECT objid FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid IN (SELECT id FROM line)
+                                AND classid = 'pg_constraint'::regclass)
+              AND own IN (SELECT id FROM line) AND c.conparentid = 0 AND c.convalidated
+              AND CASE side WHEN 'unique' THEN c.contype IN ('p', 'u') AND c.condeferrable ELSE c.contype = 'f' END"""
+            .formatted(scan("conrelid"), scan("confrelid"), columnNames("conrelid", "conkey"), columnNames("confrelid", "confkey"));
+
+    private final PostgresSession session;
+    private final TargetTable table;
+    private final String name;
+    private final String side;
+    private final long holderOid;
+    private final String holder;
+    private final String parent;
+    private final List<String> holderColumns;
+    private final List<String> parentColumns;
+    private final List<TableName> partners = new ArrayList<>();
+    private @Nullable Map<String, Column> holderTypes;
+
+    static List<RowWriter.Rule> of(PostgresSession session, TargetTable table) {
+        return session.state().query(RULES, (row, number) -> new UncheckedRule(session, table, row), table.oid());
+    }
+
+    private static String scan(String relation) {
+        return "(SELECT CASE relkind WHEN 'r' THEN 'ONLY ' ELSE '' END || oid::regclass FROM pg_class WHERE oid = c." + relation + ")";
+    }
+
+    private static String columnNames(String relation, String numbers) {
+        return "ARRAY(SELECT attname::text FROM unnest(c." + numbers + ") WITH ORDINALITY k (attnum, n)"
+                + " JOIN pg_attribute a ON a.attrelid = c." + relation + " AND a.attnum = k.attnum ORDER BY n)";
+    }
+
+    private UncheckedRule(PostgresSession session, TargetTable table, ResultSet row) throws SQLException {
+        this.session = session;
+        this.table = table;
+        name = row.getString(1);
+        side = row.getString(2);
+        holderOid = row.getLong(3);
+        holder = row.getString(4);
+        parent = requireNonNullElse(row.getString(5), "");
+        holderColumns = List.of((String[]) row.getArray(6).getArray());
+        parentColumns = List.of((String[]) row.getArray(7).getArray());
+        String[] names = (String[]) row.getArray(8).getArray();
+        for (int i = 0; i < names.length; i += 2) {
+            partners.add(new TableName(names[i], names[i + 1]));
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public List<TableName> partners() {
+        return partners;
+    }
+
+    @Override
+    public boolean isBrokenBy(List<Row> written, List<Row> deletedKeys) {
+        boolean asParent = side.equals("parent");
+        List<Row> rows = asParent ? deletedKeys : written;
+        if (rows.isEmpty()) {
+            return false;
+        }
+        List<String> names = asParent ? parentColumns : holderColumns;
+        List<Column> values = names.stream()
+                .flatMap(wanted -> (asParent ? table.key() : table.columns()).stream().filter(column -> column.name().equals(wanted)))
+                .toList();
+        if (values.size() < names.size()) {
+            return isBroken();
+        }
+        TextArrays arrays = new TextArrays(values);
+        List<String> given = values.stream().map(Column::given).toList();
+        String holders = "FROM " + holder + " c WHERE " + equal("c", holderColumns, given);
+        return exists(side.equals("unique")
+                        ? "FROM " + arrays.relation() + " WHERE (SELECT count(*) " + holders + ") > 1"
+                        : "FROM (SELECT * FROM " + arrays.relation() + " WHERE " + orphan(given) + " OFFSET 0) u WHERE EXISTS (SELECT " + holders + " OFFSET 0)",
+                arrays.parameters(rows));
+    }
+
+    @Override
+    public boolean isBroken() {
+        List<String> stored = holderColumns.stream().map(column -> "c." + Quote.name(column)).toList();
+        return exists(side.equals("unique")
+                ? "FROM " + holder + " c WHERE " + present(stored) + " GROUP BY " + String.join(", ", stored) + " HAVING count(*) > 1"
+                : "FROM " + holder + " c WHERE " + orphan(stored), new Object[0]);
+    }
+
+    private String orphan(List<String> values) {
+        return present(values) + " AND NOT EXISTS (SELECT FROM " + parent + " p WHERE " + equal("p", parentColumns, values) + ")";
+    }
+
+    private static String present(List<String> values) {
+        return values.stream().map(value -> value + " IS NOT NULL").collect(joining(" AND "));
+    }
+
+    private String equal(String alias, List<String> columns, List<String> values) {
+        if (holderTypes == null) {
+            holderTypes = TargetTable.allColumns(session.as(null), holderOid);
+        }
+        Map<String, Column> types = holderTypes;
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> alias + "." + Quote.name(columns.get(i)) + " " + requireNonNull(types.get(holderColumns.get(i))).equality() + " " + values.get(i))
+                .collect(joining(" AND "));
+    }
+
+    private boolean exists(String from, Object[] parameters) {
+        return session.as(null).one(Boolean.class, "SELECT EXISTS (SELECT " + from + ")", parameters);
+    }
+}

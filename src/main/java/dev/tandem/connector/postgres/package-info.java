@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.connector.postgres;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.info;
+
+import org.jspecify.annotations.NullMarked;

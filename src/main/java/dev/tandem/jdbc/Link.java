@@ -1,0 +1,82 @@
+package dev.tandem.jdbc;
+
+import java.sql.Connection;
+import dev.tandem.spi.DatabaseException;
+import java.util.function.Function;
+import org.springframework.jdbc.core.JdbcTemplate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import java.sql.Statement;
+import static java.util.Objects.requireNonNull;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** One connection, whose errors arrive as {@link DatabaseException}. */
+public final class Link implements AutoCloseable {
+    public interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    private final Connection connection;
+    private final Function<SQLException, DatabaseException> errors;
+    private final JdbcTemplate jdbc;
+
+    public Link(Connection connection, Function<SQLException, DatabaseException> errors) {
+        this.connection = connection;
+        this.errors = errors;
+        this.jdbc = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
+        jdbc.setExceptionTranslator((task, sql, error) -> {
+            throw errors.apply(error);
+        });
+    }
+
+    public JdbcTemplate jdbc() {
+        return jdbc;
+    }
+
+    public <T> T call(Work<T> work) {
+        try {
+            return work.run(connection);
+        } catch (SQLException e) {
+            throw errors.apply(e);
+        }
+    }
+
+    /** Runs the text as it is: question marks and braces mean nothing to the driver. */
+    public void execute(String sql) {
+        call(open -> {
+            try (Statement statement = open.createStatement()) {
+                statement.setEscapeProcessing(false);
+                return statement.execute(sql);
+            }
+        });
+    }
+
+    public <T> T one(Class<T> type, String sql, @Nullable Object... arguments) {
+        return requireNonNull(jdbc.queryForObject(sql, type, arguments));
+    }
+
+    public List<String> texts(String sql, @Nullable Object... arguments) {
+        return jdbc.query(sql, (row, number) -> row.getString(1), arguments);
+    }
+
+    public boolean isClosed() {
+        return call(Connection::isClosed);
+    }
+
+    /** Cuts the connection, even while another thread waits on it. */
+    public void abort() {
+        call(open -> {
+            open.abort(Runnable::run);
+            return true;
+        });
+    }
+
+    @Override
+    public void close() {
+        call(open -> {
+            open.close();
+            return true;
+        });
+    }
+}

@@ -1,0 +1,9 @@
+package dev.tandem.model;
+
+/** The name of a table, view or sequence, exactly as the catalog spells it. */
+public record TableName(String schema, String name) {
+    @Override
+    public String toString() {
+        return schema + "." + name;
+    }
+}

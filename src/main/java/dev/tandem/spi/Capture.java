@@ -1,0 +1,32 @@
+package dev.tandem.spi;
+
+import java.util.Collection;
+import java.util.List;
+import dev.tandem.model.SchemaObject;
+/** A job's hold on a node's log. */
+public interface Capture {
+    /** The catalog as of a position, after which every change is in the log. */
+    record Baseline(long position, List<SchemaObject> objects) {}
+
+    /** Starts capturing now, and forgets any earlier start. */
+    Baseline start();
+
+    /**
+     * Opens the log for the transactions after a position.
+     *
+     * @param catalog the node's objects at or after that position
+     * @throws TandemException with the code {@link ChangeSource#GAP} if the log no longer goes back that far
+     */
+    ChangeSource open(long after, Collection<SchemaObject> catalog);
+
+    /** Commits a transaction that the log delivers as this beat, behind all that has committed so far. */
+    void heartbeat(long beat);
+
+    /** Tries again to put a table's rows into the log; the outcome arrives as a schema change. */
+    void republish(String tableId);
+
+    /** The statements that remove the job from the node, and all of Tandem if it is the last job there. */
+    List<String> removal();
+
+    void remove();
+}

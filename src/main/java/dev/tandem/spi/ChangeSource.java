@@ -1,0 +1,20 @@
+package dev.tandem.spi;
+
+import dev.tandem.model.Transaction;
+/** A node's committed transactions, in commit order and without the rows that the job itself wrote. */
+public interface ChangeSource {
+    String GAP = "LOG_GAP";
+
+    interface Listener {
+        void transaction(Transaction piece);
+
+        /** Every transaction up to this position has been delivered. */
+        void heartbeat(long beat, long position);
+    }
+
+    /** Blocks, and only ends by throwing: when the connection fails or the node is closed. */
+    void deliverTo(Listener listener);
+
+    /** Lets the node discard its log up to a position. May be called from any thread. */
+    void acknowledge(long position);
+}

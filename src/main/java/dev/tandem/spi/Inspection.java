@@ -1,0 +1,30 @@
+package dev.tandem.spi;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+/**
+ * What a look at a node found.
+ *
+ * @param identity the same for two nodes that are one database
+ * @param sortOrder the same for two nodes that sort text alike
+ * @param user the role that the job logs in as
+ * @param owners the roles that own the job's tables
+ * @param roles every role, and whether the job's user may act as it
+ */
+public record Inspection(
+        List<Finding> findings,
+        String identity,
+        String sortOrder,
+        String user,
+        Set<String> owners,
+        Map<String, Boolean> roles,
+        RoleFixes roleFixes) {
+
+    /** Words the findings that come from comparing two nodes' roles. */
+    public interface RoleFixes {
+        Finding missing(String role);
+
+        Finding notGranted(String role);
+    }
+}

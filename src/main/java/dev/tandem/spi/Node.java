@@ -1,0 +1,41 @@
+package dev.tandem.spi;
+
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import java.util.List;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
+/** One database as one job uses it. Closing it cuts every connection that came from it. */
+public interface Node extends AutoCloseable {
+    String name();
+
+    /** Changes nothing on the node. */
+    Inspection inspect(boolean readFrom, boolean writtenTo);
+
+    /** Keeps other daemons off the job until the node is closed. */
+    void lease();
+
+    DataSource dataSource();
+
+    /** Where Flyway finds the migrations of this engine's {@code tandem} schema. */
+    String migrations();
+
+    /** A connection of its own for the job's bookkeeping, in auto-commit mode. */
+    JdbcTemplate state();
+
+    /** The catalog as it is now, with the job's selection marked. */
+    List<SchemaObject> catalog();
+
+    boolean hasRows(TableName table);
+
+    Capture capture();
+
+    Sequences sequences();
+
+    TargetSession session();
+
+    Snapshot snapshot();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,25 @@
+package dev.tandem.spi;
+
+import java.util.List;
+import java.util.Map;
+import dev.tandem.model.TableName;
+/** The counters behind generated keys. */
+public interface Sequences {
+    record Report(TableName sequence, boolean exhausted) {}
+
+    /** The last value of each sequence that has given one. */
+    Map<TableName, Long> values();
+
+    /** Moves counters on to these values, but never back. */
+    void advance(Map<TableName, Long> values);
+
+    /**
+     * Confines a counter to one half of the values beyond {@code base}.
+     *
+     * @param overrule whether to replace a half that the sequence was given before
+     */
+    void assign(TableName sequence, boolean upperHalf, long base, boolean overrule);
+
+    /** Moves back the counters that have left their half, and names them. */
+    List<Report> keepInRange();
+}

@@ -1,0 +1,44 @@
+package dev.tandem.spi;
+
+import org.springframework.jdbc.core.JdbcTemplate;
+import dev.tandem.model.KeyRange;
+import java.util.List;
+import dev.tandem.model.Located;
+import org.jspecify.annotations.Nullable;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableShape;
+/** A node's data at one moment. */
+public interface Snapshot extends AutoCloseable {
+    /** Rows as tab-separated lines with backslash escapes, which is what the engines' bulk loaders read. */
+    interface Lines {
+        /** The next line with its line feed, or null at the end. */
+        byte @Nullable [] next();
+    }
+
+    /** Thrown when DDL that committed after the snapshot has made a table unreadable in it. */
+    String OUTDATED = "SNAPSHOT_OUTDATED";
+
+    boolean sees(int transactionId);
+
+    /** Whether a transaction that it does not see may have reached the log long ago. */
+    boolean missesOldCommits();
+
+    /** The job's bookkeeping on this node, as of the snapshot. */
+    JdbcTemplate state();
+
+    /** Another reader of the same moment, for another thread. */
+    Snapshot share();
+
+    /** The table and its parts. */
+    List<SchemaObject> describe(String tableId);
+
+    TableShape shape(Located table);
+
+    /** Ranges of about equal size that cover the table. */
+    List<KeyRange> split(TableShape table, boolean textSortsAlike);
+
+    Lines read(TableShape table, KeyRange range);
+
+    @Override
+    void close();
+}

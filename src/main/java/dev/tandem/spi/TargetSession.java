@@ -1,0 +1,39 @@
+package dev.tandem.spi;
+
+import org.springframework.jdbc.core.JdbcTemplate;
+import java.util.List;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TableShape;
+/** One connection that writes to a node. Its transactions are marked, so that the job does not read them back. */
+public interface TargetSession extends AutoCloseable {
+    void begin();
+
+    void commit();
+
+    void rollback();
+
+    /** Runs work inside the transaction; if it throws, only that work is undone. */
+    void attempt(Runnable work);
+
+    /** For the job's bookkeeping, inside the open transaction if there is one. */
+    JdbcTemplate state();
+
+    Sequences sequences();
+
+    DdlWriter ddl();
+
+    /** @throws MisfitException if the node's table cannot hold rows of this shape whole */
+    RowWriter rows(TableShape shape);
+
+    BulkWriter bulk(TableShape shape);
+
+    /** Makes {@link #rows} look at the catalog again. */
+    void forgetTables();
+
+    void lockExclusively(List<TableName> tables);
+
+    void truncate(List<TableName> tables);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.spi;
+
+import org.jspecify.annotations.NullMarked;

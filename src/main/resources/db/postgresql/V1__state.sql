@@ -1,0 +1,100 @@
+-- What a job keeps on the node that it writes to. Positions are log positions of the job's other node.
+
+CREATE TABLE tandem.checkpoint (
+    job          text PRIMARY KEY,
+    epoch        bigint  NOT NULL,
+    definition   text    NOT NULL, -- the settings that the stored state depends on
+    ready        boolean NOT NULL, -- false until the first start has created the schema
+    applied      bigint  NOT NULL,
+    applied_time bigint  NOT NULL,
+    floor        bigint  NOT NULL,
+    floor_time   bigint  NOT NULL
+);
+
+CREATE TABLE tandem.applied_batch (
+    job          text,
+    barrier      bigint, -- a position in this node's own log
+    applied      bigint NOT NULL,
+    applied_time bigint NOT NULL,
+    PRIMARY KEY (job, barrier)
+);
+
+CREATE TABLE tandem.source_object (
+    job         text,
+    id          text,
+    description text    NOT NULL,
+    deferred    boolean NOT NULL, -- to be created here once the rows have arrived
+    PRIMARY KEY (job, id)
+);
+
+CREATE TABLE tandem.table_state (
+    job       text,
+    table_id  text,
+    status    text    NOT NULL,
+    flowing   boolean NOT NULL,
+    copy_mode text    NOT NULL,
+    planned   boolean NOT NULL,
+    drifted   boolean NOT NULL,
+    reason    text    NOT NULL,
+    PRIMARY KEY (job, table_id)
+);
+
+CREATE TABLE tandem.copy_chunk (
+    job        text,
+    table_id   text,
+    ordinal    integer,
+    key_column text,
+    above      text,
+    up_to      text,
+    PRIMARY KEY (job, table_id, ordinal)
+);
+
+CREATE TABLE tandem.conflict (
+    job         text        NOT NULL,
+    recorded_at timestamptz NOT NULL DEFAULT now(),
+    table_name  text        NOT NULL,
+    reason      text        NOT NULL,
+    written_on  text        NOT NULL,
+    operation   text        NOT NULL,
+    lost_row    text        NOT NULL
+);
+CREATE INDEX ON tandem.conflict (recorded_at);
+
+CREATE TABLE tandem.marker (job text NOT NULL);
+ALTER TABLE tandem.marker REPLICA IDENTITY FULL;
+
+CREATE TABLE tandem.sequence_range (
+    sequence_id oid PRIMARY KEY,
+    job         text    NOT NULL,
+    is_upper    boolean NOT NULL,
+    base        bigint  NOT NULL, -- the counter's value when its range was split
+    low         numeric,
+    high        numeric,
+    last_seen   bigint
+);
+
+-- What a job keeps on the node that it reads from.
+
+CREATE TABLE tandem.capture (
+    job         text PRIMARY KEY,
+    publication name    NOT NULL,
+    included    text    NOT NULL,
+    excluded    text    NOT NULL,
+    two_way     boolean NOT NULL,
+    job_user    name    NOT NULL
+);
+
+CREATE TABLE tandem.member (
+    table_id     oid PRIMARY KEY,
+    key_index    oid,
+    own_identity "char", -- the owner's REPLICA IDENTITY, while we have replaced it with FULL
+    own_index    oid
+);
+
+CREATE TABLE tandem.ddl_log (
+    id     bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    record jsonb NOT NULL
+);
+
+CREATE TABLE tandem.secret (value text NOT NULL);
+INSERT INTO tandem.secret VALUES (pg_catalog.gen_random_uuid());
