@@ -3,6 +3,7 @@ package dev.tandem.config;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeSet;
+
 /** One replicate job. */
 public record JobSettings(
         String name,
@@ -29,6 +30,11 @@ public record JobSettings(
     /** The settings that the state on the nodes is only valid for. */
     public String definition() {
         return "source %s, target %s, bidirectional %s, tables %s, exclude-tables %s"
-                .formatted(source, target, bidirectional, new TreeSet<>(tables.included()), new TreeSet<>(tables.excluded()));
+                .formatted(
+                        source,
+                        target,
+                        bidirectional,
+                        new TreeSet<>(tables.included()),
+                        new TreeSet<>(tables.excluded()));
     }
 }

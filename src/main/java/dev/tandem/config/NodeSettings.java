@@ -1,8 +1,13 @@
 package dev.tandem.config;
 
 import org.jspecify.annotations.Nullable;
+
 /** How to reach one database. */
-public record NodeSettings(String name, String url, @Nullable String user, @Nullable String password) {
+public record NodeSettings(
+        String name,
+        String url,
+        @Nullable String user,
+        @Nullable String password) {
     /** The name alone: the URL can hold a password too. */
     @Override
     public String toString() {

@@ -1,20 +1,21 @@
 package dev.tandem.config;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tandem.model.TandemException;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import dev.tandem.model.TandemException;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
 import org.apache.commons.text.StringSubstitutor;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -78,15 +79,19 @@ final class Section {
         Comparator<String> byDistance = Comparator.comparing(key -> distance(key, typed));
         String nearest = Collections.min(known, byDistance);
         return "unknown key " + path + typed + "; "
-                + (distance(nearest, typed) <= NEAR_MISS ? "did you mean " + nearest + "?" : "remove it, or use one of " + known);
+                + (distance(nearest, typed) <= NEAR_MISS
+                        ? "did you mean " + nearest + "?"
+                        : "remove it, or use one of " + known);
     }
 
     private Node requireValue(String typed) {
-        return ((MappingNode) requireNonNull(node)).getValue().stream()
-                .filter(entry -> ((ScalarNode) entry.getKeyNode()).getValue().equals(typed))
-                .findFirst()
-                .orElseThrow()
-                .getValueNode();
+        return ((MappingNode) requireNonNull(node))
+                .getValue().stream()
+                        .filter(entry ->
+                                ((ScalarNode) entry.getKeyNode()).getValue().equals(typed))
+                        .findFirst()
+                        .orElseThrow()
+                        .getValueNode();
     }
 
     private static int distance(String known, String typed) {
@@ -118,16 +123,22 @@ final class Section {
 
     <T> T parsed(String key, T fallback, Function<String, Optional<T>> parser, String expected) {
         return text(key)
-                .map(text -> parser.apply(text.strip().toLowerCase(Locale.ROOT)).orElseThrow(() -> error(key, "must be " + expected)))
+                .map(text -> parser.apply(text.strip().toLowerCase(Locale.ROOT))
+                        .orElseThrow(() -> error(key, "must be " + expected)))
                 .orElse(fallback);
     }
 
     <T> T choice(String key, T fallback, Map<String, T> choices) {
-        return parsed(key, fallback, text -> Optional.ofNullable(choices.get(text)), "one of " + new TreeSet<>(choices.keySet()));
+        return parsed(
+                key,
+                fallback,
+                text -> Optional.ofNullable(choices.get(text)),
+                "one of " + new TreeSet<>(choices.keySet()));
     }
 
     boolean flag(String key, boolean fallback) {
-        Map<String, Boolean> words = Map.of("true", true, "yes", true, "on", true, "false", false, "no", false, "off", false);
+        Map<String, Boolean> words =
+                Map.of("true", true, "yes", true, "on", true, "false", false, "no", false, "off", false);
         return parsed(key, fallback, text -> Optional.ofNullable(words.get(text)), "true or false");
     }
 

@@ -1,23 +1,23 @@
 package dev.tandem.config;
 
-import java.util.function.BiFunction;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashSet;
+import dev.tandem.model.TandemException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.tandem.model.TandemException;
-import java.nio.charset.CharacterCodingException;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -42,12 +42,16 @@ public final class SettingsFile {
             throw unreadable(" does not exist; create it, or name another file with -c");
         } catch (MarkedYAMLException e) {
             // The library's own message quotes the line, which may hold a password.
-            throw unreadable(" line %d, column %d: not valid YAML; indent with spaces, and put values with special characters in quotes"
-                    .formatted(e.getProblemMark().getLine() + 1, e.getProblemMark().getColumn() + 1));
+            throw unreadable(
+                    " line %d, column %d: not valid YAML; indent with spaces, and put values with special characters in quotes"
+                            .formatted(
+                                    e.getProblemMark().getLine() + 1,
+                                    e.getProblemMark().getColumn() + 1));
         } catch (IOException | YAMLException e) {
-            throw unreadable(e.getCause() instanceof CharacterCodingException
-                    ? " is not UTF-8 text; save it as UTF-8"
-                    : " cannot be read: " + e.getMessage());
+            throw unreadable(
+                    e.getCause() instanceof CharacterCodingException
+                            ? " is not UTF-8 text; save it as UTF-8"
+                            : " cannot be read: " + e.getMessage());
         }
     }
 
@@ -57,7 +61,9 @@ public final class SettingsFile {
 
     /** All that a client needs to find the daemon, so that it works without the nodes' passwords. */
     public Path dataDir() {
-        return file.toAbsolutePath().resolveSibling(root.text("data-dir").orElse("data")).normalize();
+        return file.toAbsolutePath()
+                .resolveSibling(root.text("data-dir").orElse("data"))
+                .normalize();
     }
 
     public Settings settings() {
@@ -88,12 +94,27 @@ public final class SettingsFile {
 
     private static NodeSettings node(String name, Section node) {
         node.allowing("url", "user", "password");
-        return new NodeSettings(name, node.required("url").strip(), node.text("user").orElse(null), node.text("password").orElse(null));
+        return new NodeSettings(
+                name,
+                node.required("url").strip(),
+                node.text("user").orElse(null),
+                node.text("password").orElse(null));
     }
 
     private JobSettings job(String name, Section job, Map<String, NodeSettings> nodes) {
-        job.allowing("kind", "source", "target", "bidirectional", "forward-ddl", "compare-ddl", "tables", "exclude-tables",
-                "initial-copy", "role-map", "copy-workers", "conflict-retention");
+        job.allowing(
+                "kind",
+                "source",
+                "target",
+                "bidirectional",
+                "forward-ddl",
+                "compare-ddl",
+                "tables",
+                "exclude-tables",
+                "initial-copy",
+                "role-map",
+                "copy-workers",
+                "conflict-retention");
         job.choice("kind", "replicate", Map.of("replicate", "replicate"));
         NodeSettings source = nodeOf(job, "source", nodes);
         NodeSettings target = nodeOf(job, "target", nodes);
@@ -111,13 +132,20 @@ public final class SettingsFile {
                 job.flag("forward-ddl", true),
                 job.flag("compare-ddl", root.flag("compare-ddl", true)),
                 new TableSelection(patterns(job, "tables"), patterns(job, "exclude-tables")),
-                job.choice("initial-copy", JobSettings.InitialCopy.EMPTY_ONLY, Map.of(
-                        "none", JobSettings.InitialCopy.NONE,
-                        "merge", JobSettings.InitialCopy.MERGE,
-                        "replace", JobSettings.InitialCopy.REPLACE)),
+                job.choice(
+                        "initial-copy",
+                        JobSettings.InitialCopy.EMPTY_ONLY,
+                        Map.of(
+                                "none", JobSettings.InitialCopy.NONE,
+                                "merge", JobSettings.InitialCopy.MERGE,
+                                "replace", JobSettings.InitialCopy.REPLACE)),
                 roleMap(job),
                 job.number("copy-workers", 4, 1, 64),
-                job.parsed("conflict-retention", Duration.ofDays(30), Durations::parse, "a length of time such as 12h or 30d"));
+                job.parsed(
+                        "conflict-retention",
+                        Duration.ofDays(30),
+                        Durations::parse,
+                        "a length of time such as 12h or 30d"));
     }
 
     private static List<String> patterns(Section job, String key) {
@@ -138,19 +166,25 @@ public final class SettingsFile {
 
     private static Map<String, String> roleMap(Section job) {
         Section roles = job.section("role-map");
-        Map<String, String> map = roles.keys().stream().collect(Collectors.toUnmodifiableMap(role -> role, roles::required));
+        Map<String, String> map =
+                roles.keys().stream().collect(Collectors.toUnmodifiableMap(role -> role, roles::required));
         if (job.flag("bidirectional", false) && Set.copyOf(map.values()).size() < map.size()) {
-            throw job.error("role-map", "maps two roles to one, which a two-way job cannot map back; give each its own");
+            throw job.error(
+                    "role-map", "maps two roles to one, which a two-way job cannot map back; give each its own");
         }
         return map;
     }
 
     private void refuseRings(Collection<JobSettings> jobs) {
         for (JobSettings job : jobs) {
-            List<JobSettings> others = jobs.stream().filter(other -> !other.equals(job)).toList();
-            if (reaches(job.target(), job.source(), others) || (job.bidirectional() && reaches(job.source(), job.target(), others))) {
-                throw root.section("jobs").error(job.name(),
-                        "closes a ring of jobs, in which changes would circle for ever; remove a job, or use one with bidirectional: true");
+            List<JobSettings> others =
+                    jobs.stream().filter(other -> !other.equals(job)).toList();
+            if (reaches(job.target(), job.source(), others)
+                    || (job.bidirectional() && reaches(job.source(), job.target(), others))) {
+                throw root.section("jobs")
+                        .error(
+                                job.name(),
+                                "closes a ring of jobs, in which changes would circle for ever; remove a job, or use one with bidirectional: true");
             }
         }
     }

@@ -1,10 +1,12 @@
 package dev.tandem.config;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tandem.model.TableName;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
-import dev.tandem.model.TableName;
-import static java.util.stream.Collectors.joining;
+
 /**
  * The tables and views of a job. A pattern is {@code table} or {@code schema.table}, in any letter case, where
  * {@code *} stands for any run of characters.
@@ -24,7 +26,8 @@ public record TableSelection(List<String> included, List<String> excluded) {
         return included.stream()
                 .filter(pattern -> names.stream()
                         .map(TableName::toString)
-                        .noneMatch(Pattern.compile(regex(List.of(pattern)), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
+                        .noneMatch(Pattern.compile(
+                                        regex(List.of(pattern)), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
                                 .asPredicate()))
                 .toList();
     }
@@ -32,7 +35,8 @@ public record TableSelection(List<String> included, List<String> excluded) {
     private static String regex(List<String> patterns) {
         return patterns.stream()
                 .map(pattern -> pattern.contains(".") ? pattern : "*." + pattern)
-                .map(pattern -> pattern.replaceAll("[\\p{Punct}&&[^*_]]", "\\\\$0").replace("*", ".*"))
+                .map(pattern ->
+                        pattern.replaceAll("[\\p{Punct}&&[^*_]]", "\\\\$0").replace("*", ".*"))
                 .collect(joining("|", "^(", ")$"));
     }
 }

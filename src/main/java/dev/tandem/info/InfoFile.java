@@ -1,20 +1,21 @@
 package dev.tandem.info;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.format.DateTimeFormatter;
-import java.nio.file.Files;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import dev.tandem.model.Lines;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
+import dev.tandem.model.TandemException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import dev.tandem.model.TandemException;
 import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNull;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /** A job's record of what happened to it. Failing to write it is a critical error. */
@@ -44,7 +45,13 @@ public final class InfoFile {
         List<String> lines = new ArrayList<>();
         for (InfoEntry entry : entries) {
             String text = entry.code().code() + ": " + Lines.single(entry.text());
-            lines.add(String.join(" | ", TIME.format(entry.time()), job, direction, entry.code().group(), text));
+            lines.add(String.join(
+                    " | ",
+                    TIME.format(entry.time()),
+                    job,
+                    direction,
+                    entry.code().group(),
+                    text));
             LOG.atLevel(levelOf(entry.code())).log("{} {} {}", job, direction, text);
             counts.merge(entry.code(), 1L, Long::sum);
         }
@@ -52,7 +59,8 @@ public final class InfoFile {
             Files.createDirectories(requireNonNull(file.getParent()));
             Files.write(file, lines, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException e) {
-            throw TandemException.refused("INFO_FILE", "cannot write " + file + " (" + e + "); make it writable and start the job");
+            throw TandemException.refused(
+                    "INFO_FILE", "cannot write " + file + " (" + e + "); make it writable and start the job");
         }
     }
 

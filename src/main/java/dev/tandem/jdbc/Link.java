@@ -1,14 +1,15 @@
 package dev.tandem.jdbc;
 
-import java.sql.Connection;
+import static java.util.Objects.requireNonNull;
+
 import dev.tandem.spi.DatabaseException;
-import java.util.function.Function;
-import org.springframework.jdbc.core.JdbcTemplate;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** One connection, whose errors arrive as {@link DatabaseException}. */

@@ -1,16 +1,17 @@
 package dev.tandem.jdbc;
 
 import dev.tandem.model.Attribute;
-import java.util.EnumMap;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.ObjectUpdate;
 import dev.tandem.model.SchemaObject;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
 /** Schema objects as JSON, the form in which nodes describe them and checkpoints store them. */
 public final class SchemaJson {
     private static final JsonMapper JSON = JsonMapper.shared();
@@ -27,8 +28,9 @@ public final class SchemaJson {
 
     public static ObjectUpdate update(JsonNode json) {
         Map<Attribute, List<String>> attributes = new EnumMap<>(Attribute.class);
-        json.path("attributes").forEachEntry(
-                (key, value) -> attributes.put(Attribute.valueOf(key.toUpperCase(Locale.ROOT)), texts(value)));
+        json.path("attributes")
+                .forEachEntry(
+                        (key, value) -> attributes.put(Attribute.valueOf(key.toUpperCase(Locale.ROOT)), texts(value)));
         return new ObjectUpdate(
                 json.path("id").asString(),
                 json.hasNonNull("kind") ? ObjectKind.valueOf(json.path("kind").asString()) : null,

@@ -2,6 +2,7 @@ package dev.tandem.jdbc;
 
 import dev.tandem.model.Bytes;
 import dev.tandem.model.Row;
+
 /** Rows as the tab-separated, backslash-escaped lines of the engines' bulk loaders. */
 public final class TextLines {
     private static final String RAW = "\\\t\n\r\b\f\013";

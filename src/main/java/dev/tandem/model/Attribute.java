@@ -1,6 +1,7 @@
 package dev.tandem.model;
 
 import java.util.Locale;
+
 /** What can be said about a schema object. Changes are made in this order. */
 public enum Attribute {
     OWNER(Role.SETTING),

@@ -1,6 +1,7 @@
 package dev.tandem.model;
 
 import java.util.Arrays;
+
 /** A growing byte array without the locking and the final copy of {@code ByteArrayOutputStream}. */
 public final class Bytes {
     private byte[] array;

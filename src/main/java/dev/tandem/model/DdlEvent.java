@@ -1,8 +1,10 @@
 package dev.tandem.model;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Arrays;
 import java.util.List;
-import static java.util.stream.Collectors.joining;
+
 /**
  * One discrete change to one object.
  *
@@ -45,12 +47,11 @@ public record DdlEvent(Action action, Located subject, Located before, List<Sche
     /** The name that users see, such as CREATE_TABLE, ADD_PRIMARY_KEY or MODIFY_COLUMN. */
     public String type() {
         boolean inline = kind().isMember() || kind().isConstraint();
-        String verb =
-                switch (action) {
-                    case CREATE -> inline ? "ADD" : "CREATE";
-                    case ALTER -> inline ? "MODIFY" : "ALTER";
-                    case RENAME, DROP -> action.name();
-                };
+        String verb = switch (action) {
+            case CREATE -> inline ? "ADD" : "CREATE";
+            case ALTER -> inline ? "MODIFY" : "ALTER";
+            case RENAME, DROP -> action.name();
+        };
         return verb + "_" + kind();
     }
 
@@ -70,7 +71,8 @@ public record DdlEvent(Action action, Located subject, Located before, List<Sche
                 + switch (action) {
                     case CREATE, DROP -> subject.toString();
                     case RENAME -> before + " to " + subject;
-                    case ALTER -> subject + changes().stream().map(Attribute::key).collect(joining(", ", " (", ")"));
+                    case ALTER ->
+                        subject + changes().stream().map(Attribute::key).collect(joining(", ", " (", ")"));
                 };
     }
 }

@@ -1,13 +1,15 @@
 package dev.tandem.model;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * A schema object with the names needed to find it on another node.
  *
  * @param schema empty for a schema or an extension
  * @param holder the table, view or type that the object is part of
  */
-public record Located(SchemaObject object, String schema, @Nullable SchemaObject holder) {
+public record Located(
+        SchemaObject object, String schema, @Nullable SchemaObject holder) {
     public ObjectKind kind() {
         return object.kind();
     }

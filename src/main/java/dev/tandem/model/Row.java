@@ -1,9 +1,11 @@
 package dev.tandem.model;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A row's values as the server printed them. Each cell is a tag, followed for a value by its length and its UTF-8
  * bytes. Rows with the same cells are equal, so the projection of a row on its key columns serves as its key.
@@ -59,7 +61,10 @@ public final class Row {
     }
 
     private static int lengthAt(byte[] bytes, int at) {
-        return (bytes[at + 1] << 24) | ((bytes[at + 2] & 0xff) << 16) | ((bytes[at + 3] & 0xff) << 8) | (bytes[at + 4] & 0xff);
+        return (bytes[at + 1] << 24)
+                | ((bytes[at + 2] & 0xff) << 16)
+                | ((bytes[at + 3] & 0xff) << 8)
+                | (bytes[at + 4] & 0xff);
     }
 
     public void writeTo(ByteBuffer buffer) {

@@ -1,13 +1,19 @@
 package dev.tandem.model;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /**
  * An insert, update or delete. {@code before} is there for a delete, and for an update that moves the row to another
  * key; it may hold only the key columns.
  */
-public record RowChange(TableShape table, Operation operation, @Nullable Row before, @Nullable Row after) implements Change {
+public record RowChange(
+        TableShape table,
+        Operation operation,
+        @Nullable Row before,
+        @Nullable Row after) implements Change {
     private static final int HEAP_OVERHEAD = 110;
 
     public enum Operation {

@@ -2,8 +2,9 @@ package dev.tandem.model;
 
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What one DDL statement did to its node's catalog.
  *

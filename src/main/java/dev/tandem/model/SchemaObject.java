@@ -4,6 +4,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One entry of a node's catalog. It names its parent by id, so a rename changes one entry only.
  * A flag that is off, and a value that is not set, are both left out of {@code attributes}.

@@ -1,6 +1,7 @@
 package dev.tandem.model;
 
 import java.util.List;
+
 /** A table's name and columns at one moment of its node's log. */
 public final class TableShape {
     /** A column with its engine's type number and modifier, which tell whether another column can hold its values. */

@@ -1,7 +1,9 @@
 package dev.tandem.model;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
 /** A failure that its message explains in one line, with the cause and the fix. It never holds a secret. */
 public class TandemException extends RuntimeException {
     private static final long serialVersionUID = 1L;

@@ -1,6 +1,9 @@
 package dev.tandem.model;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+
 /**
  * A committed source transaction, or a piece of a large one.
  *
@@ -14,6 +17,20 @@ public record Transaction(long position, long commitTime, int id, List<Change> c
 
     public Transaction withCommitTime(long time) {
         return time == commitTime ? this : new Transaction(position, time, id, changes, last);
+    }
+
+    public Instant time() {
+        return Instant.EPOCH.plus(commitTime, ChronoUnit.MICROS);
+    }
+
+    /** Whether it holds DDL or a TRUNCATE. */
+    public boolean hasStatements() {
+        for (Change change : changes) {
+            if (!(change instanceof RowChange)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Roughly the heap that this piece takes. */

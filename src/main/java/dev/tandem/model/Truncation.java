@@ -1,5 +1,6 @@
 package dev.tandem.model;
 
 import java.util.List;
+
 /** Tables that one statement emptied. */
 public record Truncation(List<TableShape> tables) implements Change {}

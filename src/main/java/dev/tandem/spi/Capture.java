@@ -1,8 +1,9 @@
 package dev.tandem.spi;
 
+import dev.tandem.model.SchemaObject;
 import java.util.Collection;
 import java.util.List;
-import dev.tandem.model.SchemaObject;
+
 /** A job's hold on a node's log. */
 public interface Capture {
     /** The catalog as of a position, after which every change is in the log. */

@@ -1,6 +1,7 @@
 package dev.tandem.spi;
 
 import dev.tandem.model.Transaction;
+
 /** A node's committed transactions, in commit order and without the rows that the job itself wrote. */
 public interface ChangeSource {
     String GAP = "LOG_GAP";

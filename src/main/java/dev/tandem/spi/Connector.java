@@ -2,6 +2,7 @@ package dev.tandem.spi;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
+
 /** One database engine. Implementations are found by {@link ServiceLoader}. */
 public interface Connector {
     /** How the URLs that it takes begin. */

@@ -1,8 +1,10 @@
 package dev.tandem.spi;
 
-import java.sql.SQLException;
-import dev.tandem.model.TandemException;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.tandem.model.TandemException;
+import java.sql.SQLException;
+
 /** An error from a node, sorted by what can be done about it. */
 public final class DatabaseException extends TandemException {
     private static final long serialVersionUID = 1L;

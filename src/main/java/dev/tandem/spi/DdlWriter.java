@@ -3,6 +3,7 @@ package dev.tandem.spi;
 import dev.tandem.model.DdlEvent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** Makes a node's catalog follow DDL events. An event whose effect is already there changes nothing. */
 public interface DdlWriter {
     enum Mode {
@@ -20,7 +21,12 @@ public interface DdlWriter {
      * @param valuesDiffer whether the table's rows may now hold other values than on the source
      * @param emptied whether the table had to be emptied to take the change
      */
-    record Outcome(DdlEvent event, boolean changed, boolean valuesDiffer, boolean emptied, @Nullable Failure failure) {}
+    record Outcome(
+            DdlEvent event,
+            boolean changed,
+            boolean valuesDiffer,
+            boolean emptied,
+            @Nullable Failure failure) {}
 
     /**
      * Why an event did not take effect.

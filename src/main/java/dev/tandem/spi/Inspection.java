@@ -3,6 +3,7 @@ package dev.tandem.spi;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+
 /**
  * What a look at a node found.
  *

@@ -1,6 +1,7 @@
 package dev.tandem.spi;
 
 import dev.tandem.model.TandemException;
+
 /** The target's table is missing, or would lose something of the source's rows. */
 public final class MisfitException extends TandemException {
     private static final long serialVersionUID = 1L;

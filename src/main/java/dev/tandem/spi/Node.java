@@ -1,10 +1,10 @@
 package dev.tandem.spi;
 
+import dev.tandem.model.SchemaObject;
+import java.util.List;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
-import java.util.List;
-import dev.tandem.model.SchemaObject;
-import dev.tandem.model.TableName;
+
 /** One database as one job uses it. Closing it cuts every connection that came from it. */
 public interface Node extends AutoCloseable {
     String name();
@@ -25,8 +25,6 @@ public interface Node extends AutoCloseable {
 
     /** The catalog as it is now, with the job's selection marked. */
     List<SchemaObject> catalog();
-
-    boolean hasRows(TableName table);
 
     Capture capture();
 

@@ -1,12 +1,16 @@
 package dev.tandem.spi;
 
-import java.util.List;
 import dev.tandem.model.Row;
 import dev.tandem.model.TableName;
+import java.util.List;
+
 /** Set-based writes of rows in one source shape to one table. No trigger, rule or cascade fires. */
 public interface RowWriter {
     /** Source columns that the table lacks. Their values are not written, so the caller must allow for each. */
     List<String> missingColumns();
+
+    /** Whether the table looked the same when the other writer was made. */
+    boolean sameAs(RowWriter other);
 
     void insert(List<Row> rows);
 

@@ -1,8 +1,9 @@
 package dev.tandem.spi;
 
+import dev.tandem.model.TableName;
 import java.util.List;
 import java.util.Map;
-import dev.tandem.model.TableName;
+
 /** The counters behind generated keys. */
 public interface Sequences {
     record Report(TableName sequence, boolean exhausted) {}

@@ -1,12 +1,13 @@
 package dev.tandem.spi;
 
-import org.springframework.jdbc.core.JdbcTemplate;
 import dev.tandem.model.KeyRange;
-import java.util.List;
 import dev.tandem.model.Located;
-import org.jspecify.annotations.Nullable;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableShape;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+
 /** A node's data at one moment. */
 public interface Snapshot extends AutoCloseable {
     /** Rows as tab-separated lines with backslash escapes, which is what the engines' bulk loaders read. */

@@ -1,9 +1,10 @@
 package dev.tandem.spi;
 
-import org.springframework.jdbc.core.JdbcTemplate;
-import java.util.List;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
+import java.util.List;
+import org.springframework.jdbc.core.JdbcTemplate;
+
 /** One connection that writes to a node. Its transactions are marked, so that the job does not read them back. */
 public interface TargetSession extends AutoCloseable {
     void begin();
@@ -22,13 +23,16 @@ public interface TargetSession extends AutoCloseable {
 
     DdlWriter ddl();
 
-    /** @throws MisfitException if the node's table cannot hold rows of this shape whole */
+    /** Throws {@link MisfitException} if the node's table cannot hold rows of this shape whole. */
     RowWriter rows(TableShape shape);
 
     BulkWriter bulk(TableShape shape);
 
     /** Makes {@link #rows} look at the catalog again. */
     void forgetTables();
+
+    /** False if there is no such table. */
+    boolean hasRows(TableName table);
 
     void lockExclusively(List<TableName> tables);
 

@@ -1,16 +1,17 @@
 package dev.tandem.connector.postgres;
 
-import java.util.ArrayList;
-import dev.tandem.model.Attribute;
-import dev.tandem.model.Grant;
-import java.util.List;
-import dev.tandem.model.Located;
-import dev.tandem.model.ObjectKind;
-import dev.tandem.model.SchemaObject;
 import static dev.tandem.connector.postgres.ObjectSql.alter;
 import static dev.tandem.connector.postgres.ObjectSql.alterHolder;
 import static dev.tandem.connector.postgres.ObjectSql.name;
 import static dev.tandem.connector.postgres.ObjectSql.top;
+
+import dev.tandem.model.Attribute;
+import dev.tandem.model.Grant;
+import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The statements that take one attribute of an object from its live value to the wanted one. */
 final class AlterSql {
@@ -45,13 +46,22 @@ final class AlterSql {
             case VERSION -> Step.of(alter(subject) + "UPDATE TO " + Quote.text(value));
             case DEFINITION -> definition();
             case TYPE, COLLATION -> subject.kind() == ObjectKind.SEQUENCE ? sequence() : columnType();
-            case GENERATED_AS -> Step.of(column(false) + (set ? "SET EXPRESSION AS (" + value + ")" : "DROP EXPRESSION"));
+            case GENERATED_AS ->
+                Step.of(column(false) + (set ? "SET EXPRESSION AS (" + value + ")" : "DROP EXPRESSION"));
             case DEFAULT -> Step.of(columnOrDomain(true) + (set ? "SET DEFAULT " + value : "DROP DEFAULT"));
             case NOT_NULL -> notNull(set);
-            case NOT_NULL_NAME -> !set || !live.has(attribute) || wanted.has(Attribute.INHERITED) ? List.of()
-                    : Step.of(alterHolder(subject, false) + "RENAME CONSTRAINT " + Quote.name(live.text(attribute)) + " TO " + Quote.name(value));
-            case IDENTITY -> Step.of(column(false) + (!set ? "DROP IDENTITY" : live.has(attribute) ? "SET GENERATED " + value : "ADD" + CreateSql.identity(wanted)));
-            case STORAGE -> Step.of(column(true) + "SET STORAGE " + (set ? value : serverVersion >= 16 ? "DEFAULT" : "EXTENDED"));
+            case NOT_NULL_NAME ->
+                !set || !live.has(attribute) || wanted.has(Attribute.INHERITED)
+                        ? List.of()
+                        : Step.of(alterHolder(subject, false) + "RENAME CONSTRAINT " + Quote.name(live.text(attribute))
+                                + " TO " + Quote.name(value));
+            case IDENTITY ->
+                Step.of(column(false)
+                        + (!set
+                                ? "DROP IDENTITY"
+                                : live.has(attribute) ? "SET GENERATED " + value : "ADD" + CreateSql.identity(wanted)));
+            case STORAGE ->
+                Step.of(column(true) + "SET STORAGE " + (set ? value : serverVersion >= 16 ? "DEFAULT" : "EXTENDED"));
             case COMPRESSION -> Step.of(column(true) + "SET COMPRESSION " + (set ? value : "default"));
             case STATISTICS -> Step.of(column(true) + "SET STATISTICS " + (set ? value : "-1"));
             case OPTIONS -> options();
@@ -59,20 +69,40 @@ final class AlterSql {
             case UNLOGGED -> Step.of(alter(subject) + (set ? "SET UNLOGGED" : "SET LOGGED"));
             case ROW_SECURITY -> Step.of(alter(subject) + (set ? "ENABLE" : "DISABLE") + " ROW LEVEL SECURITY");
             case FORCE_ROW_SECURITY -> Step.of(alter(subject) + (set ? "" : "NO ") + "FORCE ROW LEVEL SECURITY");
-            case DEFERRABLE -> Step.of(alterHolder(subject, false) + "ALTER CONSTRAINT " + name(subject) + " " + (set ? value : "NOT DEFERRABLE"));
-            case NOT_VALID -> set ? List.of() : Step.of(alterHolder(subject, false) + "VALIDATE CONSTRAINT " + name(subject));
+            case DEFERRABLE ->
+                Step.of(alterHolder(subject, false) + "ALTER CONSTRAINT " + name(subject) + " "
+                        + (set ? value : "NOT DEFERRABLE"));
+            case NOT_VALID ->
+                set ? List.of() : Step.of(alterHolder(subject, false) + "VALIDATE CONSTRAINT " + name(subject));
             case FIRING -> Step.of(alterHolder(subject, false) + value + " " + subject.kind() + " " + name(subject));
             case ROLES, USING, WITH_CHECK -> Step.of(alter(subject) + CreateSql.policyClauses(wanted));
             case POPULATED, REFRESHED -> refresh();
             case GRANTS -> grants();
-            case COMMENT -> Step.of("COMMENT ON " + ObjectSql.designation(subject) + " IS " + (set ? Quote.text(value) : "NULL"));
+            case COMMENT ->
+                Step.of("COMMENT ON " + ObjectSql.designation(subject) + " IS " + (set ? Quote.text(value) : "NULL"));
             case PARENTS -> parents();
-            case ATTACHED_TO -> set ? Step.of("ALTER INDEX " + value + " ATTACH PARTITION " + ObjectSql.index(subject)) : List.of();
+            case ATTACHED_TO ->
+                set ? Step.of("ALTER INDEX " + value + " ATTACH PARTITION " + ObjectSql.index(subject)) : List.of();
             case OWNED_BY -> Step.of(alter(subject) + "OWNED BY " + (set ? value : "NONE"));
             case CLUSTERED_ON -> Step.of(alter(subject) + (set ? "CLUSTER ON " + value : "SET WITHOUT CLUSTER"));
             case REPLICA_IDENTITY -> Step.of(alterHolder(subject, true) + "REPLICA IDENTITY " + value);
-            case ARGUMENTS, POSITION, FOLLOWS, PRECEDES, GENERATED, IDENTITY_SEQUENCE, FILL, INHERITED, UNIQUE, BACKING_INDEX,
-                    PARTITION_BY, PARTITION_BOUND, OWNER_TABLE, KEY, KEYLESS, JOBS, UNPUBLISHED -> List.of();
+            case ARGUMENTS,
+                    POSITION,
+                    FOLLOWS,
+                    PRECEDES,
+                    GENERATED,
+                    IDENTITY_SEQUENCE,
+                    FILL,
+                    INHERITED,
+                    UNIQUE,
+                    BACKING_INDEX,
+                    PARTITION_BY,
+                    PARTITION_BOUND,
+                    OWNER_TABLE,
+                    KEY,
+                    KEYLESS,
+                    JOBS,
+                    UNPUBLISHED -> List.of();
         };
     }
 
@@ -102,10 +132,13 @@ final class AlterSql {
     private List<Step> columnType() {
         String change = "ALTER " + ObjectSql.columnWord(subject) + name(subject) + " TYPE " + CreateSql.type(wanted);
         if (subject.top().kind() != ObjectKind.TABLE) {
-            return subject.top().kind() == ObjectKind.COMPOSITE ? Step.of(alterHolder(subject, false) + change) : List.of();
+            return subject.top().kind() == ObjectKind.COMPOSITE
+                    ? Step.of(alterHolder(subject, false) + change)
+                    : List.of();
         }
         String table = alterHolder(subject, false);
-        String bare = table + (live.has(Attribute.DEFAULT) ? "ALTER " + name(subject) + " DROP DEFAULT, " : "") + change;
+        String bare =
+                table + (live.has(Attribute.DEFAULT) ? "ALTER " + name(subject) + " DROP DEFAULT, " : "") + change;
         return Step.of(
                 table + change,
                 bare + " USING " + name(subject) + "::text::" + wanted.text(Attribute.TYPE),
@@ -123,7 +156,9 @@ final class AlterSql {
         if (!wanted.has(Attribute.POPULATED)) {
             return Step.of(plain + " WITH NO DATA");
         }
-        return live.has(Attribute.POPULATED) ? Step.of("REFRESH MATERIALIZED VIEW CONCURRENTLY " + top(subject), plain) : Step.of(plain);
+        return live.has(Attribute.POPULATED)
+                ? Step.of("REFRESH MATERIALIZED VIEW CONCURRENTLY " + top(subject), plain)
+                : Step.of(plain);
     }
 
     private List<Step> options() {
@@ -141,7 +176,9 @@ final class AlterSql {
     }
 
     private static List<String> optionNames(SchemaObject object) {
-        return object.list(Attribute.OPTIONS).stream().map(option -> option.split("=", 2)[0]).toList();
+        return object.list(Attribute.OPTIONS).stream()
+                .map(option -> option.split("=", 2)[0])
+                .toList();
     }
 
     private List<Step> grants() {
@@ -152,8 +189,8 @@ final class AlterSql {
         without(wanted.list(Attribute.GRANTS), live.list(Attribute.GRANTS)).stream()
                 .map(Grant::parse)
                 .filter(grant -> serverVersion >= 17 || !grant.privilege().equals("MAINTAIN"))
-                .forEach(grant -> steps.addAll(Step.of(
-                        "GRANT " + privilege(grant) + " TO " + grantee(grant) + (grant.grantable() ? " WITH GRANT OPTION" : ""))));
+                .forEach(grant -> steps.addAll(Step.of("GRANT " + privilege(grant) + " TO " + grantee(grant)
+                        + (grant.grantable() ? " WITH GRANT OPTION" : ""))));
         return steps;
     }
 
@@ -161,8 +198,12 @@ final class AlterSql {
         if (subject.kind() == ObjectKind.COLUMN) {
             return grant.privilege() + " (" + name(subject) + ") ON " + top(subject);
         }
-        return grant.privilege() + " ON " + (subject.kind().isRelation() ? top(subject)
-                : subject.kind().isRoutine() ? "ROUTINE " + top(subject).replace("(*)", "()") : ObjectSql.designation(subject));
+        return grant.privilege() + " ON "
+                + (subject.kind().isRelation()
+                        ? top(subject)
+                        : subject.kind().isRoutine()
+                                ? "ROUTINE " + top(subject).replace("(*)", "()")
+                                : ObjectSql.designation(subject));
     }
 
     private static String grantee(Grant grant) {
@@ -172,14 +213,17 @@ final class AlterSql {
     private List<Step> parents() {
         List<Step> steps = new ArrayList<>();
         for (String parent : without(live.list(Attribute.PARENTS), wanted.list(Attribute.PARENTS))) {
-            steps.addAll(Step.of(live.has(Attribute.PARTITION_BOUND)
-                    ? "ALTER TABLE " + parent + " DETACH PARTITION " + top(subject)
-                    : alter(subject) + "NO INHERIT " + parent));
+            steps.addAll(Step.of(
+                    live.has(Attribute.PARTITION_BOUND)
+                            ? "ALTER TABLE " + parent + " DETACH PARTITION " + top(subject)
+                            : alter(subject) + "NO INHERIT " + parent));
         }
         for (String parent : without(wanted.list(Attribute.PARENTS), live.list(Attribute.PARENTS))) {
-            steps.addAll(Step.of(wanted.has(Attribute.PARTITION_BOUND)
-                    ? "ALTER TABLE " + parent + " ATTACH PARTITION " + top(subject) + " " + wanted.text(Attribute.PARTITION_BOUND)
-                    : alter(subject) + "INHERIT " + parent));
+            steps.addAll(Step.of(
+                    wanted.has(Attribute.PARTITION_BOUND)
+                            ? "ALTER TABLE " + parent + " ATTACH PARTITION " + top(subject) + " "
+                                    + wanted.text(Attribute.PARTITION_BOUND)
+                            : alter(subject) + "INHERIT " + parent));
         }
         return steps;
     }

@@ -1,14 +1,15 @@
 package dev.tandem.connector.postgres;
 
-import javax.sql.DataSource;
-import java.util.HashSet;
-import dev.tandem.jdbc.Link;
-import dev.tandem.config.NodeSettings;
-import java.util.Properties;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.tandem.model.TandemException;
 import static java.util.Objects.requireNonNull;
+
+import dev.tandem.config.NodeSettings;
+import dev.tandem.jdbc.Link;
+import dev.tandem.model.TandemException;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Properties;
+import java.util.Set;
+import javax.sql.DataSource;
 import org.postgresql.Driver;
 import org.postgresql.PGProperty;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
@@ -39,8 +40,10 @@ final class Connections {
         this.job = job;
         Properties parsed = Driver.parseURL(node.url(), null);
         if (parsed == null || parsed.getProperty("PGHOST").contains("@")) {
-            throw TandemException.refused("BAD_CONFIGURATION", "nodes." + node
-                    + ".url is not a PostgreSQL URL; write it as jdbc:postgresql://host:5432/database, with user and password as keys of their own");
+            throw TandemException.refused(
+                    "BAD_CONFIGURATION",
+                    "nodes." + node
+                            + ".url is not a PostgreSQL URL; write it as jdbc:postgresql://host:5432/database, with user and password as keys of their own");
         }
         address = parsed.getProperty("PGHOST") + ":" + parsed.getProperty("PGPORT");
     }
@@ -76,7 +79,9 @@ final class Connections {
     private Link connect(Properties properties) {
         Link link;
         try {
-            link = new Link(requireNonNull(new Driver().connect(node.url(), properties)), error -> Errors.ofStatement(node.name(), error));
+            link = new Link(
+                    requireNonNull(new Driver().connect(node.url(), properties)),
+                    error -> Errors.ofStatement(node.name(), error));
         } catch (SQLException e) {
             throw Errors.ofLogin(node.name(), address, e);
         }

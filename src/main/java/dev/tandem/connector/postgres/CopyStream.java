@@ -1,10 +1,10 @@
 package dev.tandem.connector.postgres;
 
-import dev.tandem.model.Bytes;
 import dev.tandem.jdbc.Link;
+import dev.tandem.model.Bytes;
+import dev.tandem.spi.Snapshot;
 import java.util.Optional;
 import java.util.function.Predicate;
-import dev.tandem.spi.Snapshot;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyOut;
@@ -47,7 +47,9 @@ final class CopyStream {
     }
 
     static Snapshot.Lines out(Link link, String query) {
-        CopyOut copy = link.call(connection -> connection.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT"));
-        return () -> link.call(connection -> Optional.ofNullable(copy.readFromCopy())).orElse(null);
+        CopyOut copy = link.call(connection ->
+                connection.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT"));
+        return () -> link.call(connection -> Optional.ofNullable(copy.readFromCopy()))
+                .orElse(null);
     }
 }

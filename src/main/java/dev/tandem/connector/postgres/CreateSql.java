@@ -1,15 +1,16 @@
 package dev.tandem.connector.postgres;
 
-import dev.tandem.model.Attribute;
-import java.util.List;
-import dev.tandem.model.Located;
-import dev.tandem.model.ObjectKind;
-import dev.tandem.model.SchemaObject;
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 import static dev.tandem.connector.postgres.ObjectSql.alterHolder;
 import static dev.tandem.connector.postgres.ObjectSql.name;
 import static dev.tandem.connector.postgres.ObjectSql.top;
+import static java.util.stream.Collectors.joining;
+
+import dev.tandem.model.Attribute;
+import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The statement that brings an object into being. Its settings and links follow through {@link AlterSql}. */
 final class CreateSql {
@@ -21,22 +22,30 @@ final class CreateSql {
         return switch (subject.kind()) {
             case SCHEMA -> "CREATE SCHEMA " + top(subject);
             case EXTENSION -> "CREATE EXTENSION " + top(subject) + " SCHEMA " + object.text(Attribute.SCHEMA);
-            case ENUM -> "CREATE TYPE " + top(subject) + " AS ENUM " + list(members.stream().map(value -> Quote.text(value.name())));
+            case ENUM ->
+                "CREATE TYPE " + top(subject) + " AS ENUM "
+                        + list(members.stream().map(value -> Quote.text(value.name())));
             case ENUM_VALUE -> ObjectSql.alter(subject) + "ADD VALUE " + Quote.text(object.name()) + enumPlace(object);
             case DOMAIN -> "CREATE DOMAIN " + top(subject) + " AS " + definition;
             case RANGE -> "CREATE TYPE " + top(subject) + " AS RANGE (" + definition + ")";
-            case COMPOSITE -> "CREATE TYPE " + top(subject) + " AS " + list(members.stream().map(CreateSql::column));
+            case COMPOSITE ->
+                "CREATE TYPE " + top(subject) + " AS " + list(members.stream().map(CreateSql::column));
             case FUNCTION, PROCEDURE, AGGREGATE, STATISTICS, TRIGGER, RULE -> definition;
             case SEQUENCE -> "CREATE SEQUENCE " + top(subject) + " " + sequenceOptions(object);
             case TABLE -> table(subject, members);
             case VIEW -> view(subject);
-            case MATERIALIZED_VIEW -> "CREATE MATERIALIZED VIEW " + top(subject) + options(object) + " AS " + definition + " WITH NO DATA";
-            case COLUMN -> alterHolder(subject, false) + "ADD " + ObjectSql.columnWord(subject) + column(forExistingRows(object));
-            case PRIMARY_KEY, UNIQUE_KEY, EXCLUSION -> alterHolder(subject, true) + "ADD CONSTRAINT " + name(subject) + " " + key(object, members);
-            case CHECK, FOREIGN_KEY -> alterHolder(subject, false) + "ADD CONSTRAINT " + name(subject) + " " + definition
-                    + (object.has(Attribute.NOT_VALID) ? " NOT VALID" : "");
+            case MATERIALIZED_VIEW ->
+                "CREATE MATERIALIZED VIEW " + top(subject) + options(object) + " AS " + definition + " WITH NO DATA";
+            case COLUMN ->
+                alterHolder(subject, false) + "ADD " + ObjectSql.columnWord(subject) + column(forExistingRows(object));
+            case PRIMARY_KEY, UNIQUE_KEY, EXCLUSION ->
+                alterHolder(subject, true) + "ADD CONSTRAINT " + name(subject) + " " + key(object, members);
+            case CHECK, FOREIGN_KEY ->
+                alterHolder(subject, false) + "ADD CONSTRAINT " + name(subject) + " " + definition
+                        + (object.has(Attribute.NOT_VALID) ? " NOT VALID" : "");
             case INDEX -> index(subject, false);
-            case POLICY -> "CREATE POLICY " + name(subject) + " ON " + top(subject) + " " + definition + policyClauses(object);
+            case POLICY ->
+                "CREATE POLICY " + name(subject) + " ON " + top(subject) + " " + definition + policyClauses(object);
         };
     }
 
@@ -60,7 +69,9 @@ final class CreateSql {
         SchemaObject table = subject.object();
         boolean partition = table.has(Attribute.PARTITION_BOUND);
         return "CREATE " + (table.has(Attribute.UNLOGGED) ? "UNLOGGED " : "") + "TABLE " + top(subject) + " "
-                + list(columns.stream().filter(column -> partition || !column.has(Attribute.INHERITED)).map(CreateSql::column))
+                + list(columns.stream()
+                        .filter(column -> partition || !column.has(Attribute.INHERITED))
+                        .map(CreateSql::column))
                 + (partition ? "" : clause(table, Attribute.PARENTS, " INHERITS (", ")"))
                 + clause(table, Attribute.PARTITION_BY, " PARTITION BY ", "")
                 + options(table);
@@ -75,10 +86,17 @@ final class CreateSql {
     }
 
     private static String column(SchemaObject column) {
-        String notNull = (column.has(Attribute.NOT_NULL_NAME) ? " CONSTRAINT " + Quote.name(column.text(Attribute.NOT_NULL_NAME)) : "") + " NOT NULL";
+        String notNull = (column.has(Attribute.NOT_NULL_NAME)
+                        ? " CONSTRAINT " + Quote.name(column.text(Attribute.NOT_NULL_NAME))
+                        : "")
+                + " NOT NULL";
         return Quote.name(column.name()) + " " + type(column)
                 + clause(column, Attribute.DEFAULT, " DEFAULT (", ")")
-                + clause(column, Attribute.GENERATED_AS, " GENERATED ALWAYS AS (", ") " + column.text(Attribute.GENERATED))
+                + clause(
+                        column,
+                        Attribute.GENERATED_AS,
+                        " GENERATED ALWAYS AS (",
+                        ") " + column.text(Attribute.GENERATED))
                 + (column.has(Attribute.NOT_NULL) ? notNull : "")
                 + (column.has(Attribute.IDENTITY) ? identity(column) : "");
     }
@@ -88,7 +106,8 @@ final class CreateSql {
     }
 
     static String identity(SchemaObject column) {
-        return " GENERATED " + column.text(Attribute.IDENTITY) + " AS IDENTITY (SEQUENCE NAME " + column.text(Attribute.IDENTITY_SEQUENCE) + ")";
+        return " GENERATED " + column.text(Attribute.IDENTITY) + " AS IDENTITY (SEQUENCE NAME "
+                + column.text(Attribute.IDENTITY_SEQUENCE) + ")";
     }
 
     private static String key(SchemaObject key, List<SchemaObject> adoptedIndex) {
@@ -100,12 +119,14 @@ final class CreateSql {
     }
 
     static String index(Located subject, boolean concurrently) {
-        return "CREATE " + (subject.object().has(Attribute.UNIQUE) ? "UNIQUE " : "") + "INDEX " + (concurrently ? "CONCURRENTLY " : "")
-                + name(subject) + " ON ONLY " + top(subject) + " " + subject.object().text(Attribute.DEFINITION);
+        return "CREATE " + (subject.object().has(Attribute.UNIQUE) ? "UNIQUE " : "") + "INDEX "
+                + (concurrently ? "CONCURRENTLY " : "") + name(subject) + " ON ONLY " + top(subject) + " "
+                + subject.object().text(Attribute.DEFINITION);
     }
 
     static String view(Located subject) {
-        return "CREATE OR REPLACE VIEW " + top(subject) + options(subject.object()) + " AS " + subject.object().text(Attribute.DEFINITION);
+        return "CREATE OR REPLACE VIEW " + top(subject) + options(subject.object()) + " AS "
+                + subject.object().text(Attribute.DEFINITION);
     }
 
     private static String options(SchemaObject object) {
@@ -113,7 +134,9 @@ final class CreateSql {
     }
 
     static String optionList(List<String> options) {
-        return list(options.stream().map(option -> option.split("=", 2)).map(pair -> pair[0] + " = " + Quote.text(pair[1])));
+        return list(options.stream()
+                .map(option -> option.split("=", 2))
+                .map(pair -> pair[0] + " = " + Quote.text(pair[1])));
     }
 
     static String sequenceOptions(SchemaObject sequence) {
@@ -127,7 +150,10 @@ final class CreateSql {
     }
 
     static String policyClauses(SchemaObject policy) {
-        return " TO " + (policy.has(Attribute.ROLES) ? policy.list(Attribute.ROLES).stream().map(Quote::name).collect(joining(", ")) : "PUBLIC")
+        return " TO "
+                + (policy.has(Attribute.ROLES)
+                        ? policy.list(Attribute.ROLES).stream().map(Quote::name).collect(joining(", "))
+                        : "PUBLIC")
                 + clause(policy, Attribute.USING, " USING (", ")")
                 + clause(policy, Attribute.WITH_CHECK, " WITH CHECK (", ")");
     }

@@ -1,16 +1,17 @@
 package dev.tandem.connector.postgres;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import java.util.stream.Collectors;
-import java.time.Instant;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.tandem.model.ObjectKind;
-import java.util.Optional;
-import dev.tandem.model.SchemaChange;
 import dev.tandem.jdbc.SchemaJson;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaChange;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
 /** Joins the records that one statement's event triggers wrote: rewrites, then drops, then the command's end. */
 final class DdlRecords {
     private final String job;
@@ -41,7 +42,10 @@ final class DdlRecords {
                 all("objects").map(SchemaJson::update).toList(),
                 all("recomputed").map(JsonNode::asString).collect(Collectors.toSet()),
                 all("unsupported").map(JsonNode::asString).toList(),
-                last.hasNonNull("failure") ? last.path("tag").asString() + ": " + last.path("failure").asString() : null);
+                last.hasNonNull("failure")
+                        ? last.path("tag").asString() + ": "
+                                + last.path("failure").asString()
+                        : null);
         records.clear();
         return Optional.of(statement);
     }
@@ -51,12 +55,15 @@ final class DdlRecords {
     }
 
     private static SchemaChange.Drop drop(JsonNode drop) {
-        ObjectKind kind =
-                switch (drop.path("type").asString()) {
-                    case "index" -> ObjectKind.INDEX;
-                    case "function", "procedure", "aggregate" -> ObjectKind.FUNCTION;
-                    default -> null;
-                };
-        return new SchemaChange.Drop(drop.path("id").asString(), kind, SchemaJson.texts(drop.path("names")), SchemaJson.texts(drop.path("arguments")));
+        ObjectKind kind = switch (drop.path("type").asString()) {
+            case "index" -> ObjectKind.INDEX;
+            case "function", "procedure", "aggregate" -> ObjectKind.FUNCTION;
+            default -> null;
+        };
+        return new SchemaChange.Drop(
+                drop.path("id").asString(),
+                kind,
+                SchemaJson.texts(drop.path("names")),
+                SchemaJson.texts(drop.path("arguments")));
     }
 }

@@ -1,11 +1,12 @@
 package dev.tandem.connector.postgres;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.DatabaseException.Kind;
+import java.net.UnknownHostException;
 import java.sql.SQLException;
 import java.util.Set;
-import java.net.UnknownHostException;
-import static java.util.Objects.requireNonNullElse;
-import dev.tandem.spi.DatabaseException.Kind;
 import org.postgresql.util.PSQLException;
 
 /** Sorts the driver's errors by SQLSTATE, and words them without row values. */
@@ -28,9 +29,11 @@ final class Errors {
         if (family.equals("22") && !state.equals(BAD_PARAMETER)) {
             text = text.replaceAll("(?s)\".*\"", "\"...\"");
         }
-        Kind kind = CONTENTION.contains(state) ? Kind.CONTENTION
-                : UNAVAILABLE.contains(state) || UNAVAILABLE_CLASSES.contains(family) ? Kind.UNAVAILABLE
-                : DATA_CLASSES.contains(family) ? Kind.DATA : Kind.STRUCTURE;
+        Kind kind = CONTENTION.contains(state)
+                ? Kind.CONTENTION
+                : UNAVAILABLE.contains(state) || UNAVAILABLE_CLASSES.contains(family)
+                        ? Kind.UNAVAILABLE
+                        : DATA_CLASSES.contains(family) ? Kind.DATA : Kind.STRUCTURE;
         return new DatabaseException(kind, "DATABASE_ERROR", node, text + " (SQLSTATE " + state + ")", cause);
     }
 
@@ -38,12 +41,32 @@ final class Errors {
         String settings = "nodes." + node;
         String text = primaryText(error);
         return switch (requireNonNullElse(error.getSQLState(), "")) {
-            case "28P01", "08004" -> login("LOGIN_FAILED", node, text + "; check " + settings + ".user and " + settings + ".password", error);
-            case "28000", NO_PRIVILEGE -> login("LOGIN_FAILED", node, text + "; check " + settings + ".user, its rights and the server's pg_hba.conf", error);
+            case "28P01", "08004" ->
+                login(
+                        "LOGIN_FAILED",
+                        node,
+                        text + "; check " + settings + ".user and " + settings + ".password",
+                        error);
+            case "28000", NO_PRIVILEGE ->
+                login(
+                        "LOGIN_FAILED",
+                        node,
+                        text + "; check " + settings + ".user, its rights and the server's pg_hba.conf",
+                        error);
             case "3D000" -> login("NO_DATABASE", node, text + "; create it, or correct " + settings + ".url", error);
-            case "08001" -> login("UNREACHABLE", node, "cannot reach " + address + " (" + socketProblem(error)
-                    + "); check the host and port in " + settings + ".url, and that the server is up", error);
-            default -> login("UNREACHABLE", node, "cannot connect to " + address + ": " + text + "; check the server and " + settings + ".url", error);
+            case "08001" ->
+                login(
+                        "UNREACHABLE",
+                        node,
+                        "cannot reach " + address + " (" + socketProblem(error) + "); check the host and port in "
+                                + settings + ".url, and that the server is up",
+                        error);
+            default ->
+                login(
+                        "UNREACHABLE",
+                        node,
+                        "cannot connect to " + address + ": " + text + "; check the server and " + settings + ".url",
+                        error);
         };
     }
 
@@ -57,8 +80,9 @@ final class Errors {
     }
 
     private static String primaryText(SQLException error) {
-        return String.valueOf(error instanceof PSQLException server && server.getServerErrorMessage() != null
-                ? server.getServerErrorMessage().getMessage()
-                : error.getMessage());
+        return String.valueOf(
+                error instanceof PSQLException server && server.getServerErrorMessage() != null
+                        ? server.getServerErrorMessage().getMessage()
+                        : error.getMessage());
     }
 }

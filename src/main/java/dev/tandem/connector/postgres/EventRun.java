@@ -1,26 +1,27 @@
 package dev.tandem.connector.postgres;
 
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.tandem.model.Attribute;
-import dev.tandem.spi.DatabaseException;
 import dev.tandem.model.DdlEvent;
+import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.DdlWriter;
+import dev.tandem.spi.DdlWriter.Failure;
+import dev.tandem.spi.DdlWriter.Mode;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import dev.tandem.model.Located;
-import org.jspecify.annotations.Nullable;
-import dev.tandem.model.ObjectKind;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.tandem.model.SchemaObject;
 import java.util.Set;
 import java.util.TreeSet;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import dev.tandem.spi.DdlWriter.Failure;
-import dev.tandem.spi.DdlWriter.Mode;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings one object from its live state to the state that an event asks for. Each step starts from what is there, so
@@ -43,12 +44,13 @@ final class EventRun {
         }
     }
 
-    private static final Set<Attribute> STRUCTURAL = EnumSet.of(Attribute.TYPE, Attribute.GENERATED_AS, Attribute.PARENTS);
+    private static final Set<Attribute> STRUCTURAL =
+            EnumSet.of(Attribute.TYPE, Attribute.GENERATED_AS, Attribute.PARENTS);
     /** A new object gets these from its CREATE statement, in this server's own words. */
     private static final Set<Attribute> INNATE = EnumSet.of(Attribute.DEFINITION, Attribute.VERSION);
     /** Statements on these run the owner's expressions with the caller's rights. */
-    private static final Set<ObjectKind> EVALUATING =
-            EnumSet.of(ObjectKind.TABLE, ObjectKind.COLUMN, ObjectKind.CHECK, ObjectKind.DOMAIN, ObjectKind.MATERIALIZED_VIEW);
+    private static final Set<ObjectKind> EVALUATING = EnumSet.of(
+            ObjectKind.TABLE, ObjectKind.COLUMN, ObjectKind.CHECK, ObjectKind.DOMAIN, ObjectKind.MATERIALIZED_VIEW);
 
     private static final Set<String> NO_CAST = Set.of("42804", "42846");
     private static final Pattern SESSION_DEPENDENT_TYPE = Pattern.compile("time|date|interval|money|real|double|bytea");
@@ -68,7 +70,13 @@ final class EventRun {
     private boolean failedNow;
     private @Nullable Failure failure;
 
-    EventRun(PostgresSession session, LiveCatalog catalog, int serverVersion, DdlEvent event, Mode mode, Siblings statement) {
+    EventRun(
+            PostgresSession session,
+            LiveCatalog catalog,
+            int serverVersion,
+            DdlEvent event,
+            Mode mode,
+            Siblings statement) {
         this.session = session;
         this.catalog = catalog;
         this.serverVersion = serverVersion;
@@ -86,7 +94,9 @@ final class EventRun {
     private boolean castDependsOnSession() {
         String from = event.before().object().text(Attribute.TYPE).replaceAll("\\(.*\\)", "");
         String to = event.object().text(Attribute.TYPE).replaceAll("\\(.*\\)", "");
-        return event.kind() == ObjectKind.COLUMN && !from.equals(to) && SESSION_DEPENDENT_TYPE.matcher(from + to).find();
+        return event.kind() == ObjectKind.COLUMN
+                && !from.equals(to)
+                && SESSION_DEPENDENT_TYPE.matcher(from + to).find();
     }
 
     void forgetFailure() {
@@ -111,18 +121,27 @@ final class EventRun {
             case CREATE -> create();
             case DROP -> drop();
             case RENAME -> rename();
-            case ALTER -> event.changes().stream().filter(attribute -> attribute.role() == Attribute.Role.SETTING).forEach(this::change);
+            case ALTER ->
+                event.changes().stream()
+                        .filter(attribute -> attribute.role() == Attribute.Role.SETTING)
+                        .forEach(this::change);
         }
     }
 
     boolean needsLink(Attribute attribute) {
         return attribute.role() == Attribute.Role.LINK
-                && (event.action() == DdlEvent.Action.CREATE ? event.object().has(attribute)
-                        : event.action() == DdlEvent.Action.ALTER && event.changes().contains(attribute));
+                && (event.action() == DdlEvent.Action.CREATE
+                        ? event.object().has(attribute)
+                        : event.action() == DdlEvent.Action.ALTER
+                                && event.changes().contains(attribute));
     }
 
     void link(Attribute attribute) {
-        boolean keepsOwn = mode == Mode.FILL_IN && !created && catalog.find(subject).map(live -> live.object().has(attribute)).orElse(true);
+        boolean keepsOwn = mode == Mode.FILL_IN
+                && !created
+                && catalog.find(subject)
+                        .map(live -> live.object().has(attribute))
+                        .orElse(true);
         if (!keepsOwn) {
             change(attribute);
         }
@@ -130,27 +149,38 @@ final class EventRun {
 
     private void create() {
         Optional<Located> live = catalog.find(subject);
-        if (live.isEmpty() && subject.kind() == ObjectKind.SEQUENCE && event.object().has(Attribute.INHERITED)) {
+        if (live.isEmpty()
+                && subject.kind() == ObjectKind.SEQUENCE
+                && event.object().has(Attribute.INHERITED)) {
             fail("its identity column does not exist", true, false);
         } else if (live.isEmpty()) {
             if (mode != Mode.FILL_IN || !existsUnderAnotherName()) {
                 created = run(List.of(CreateSql.of(subject, event.members())), null, true);
             }
         } else if (!created && !sameAs(live.get())) {
-            fail("another " + live.get().kind().name().toLowerCase(Locale.ROOT).replace('_', ' ') + " of that name exists", true, false);
+            fail(
+                    "another "
+                            + live.get().kind().name().toLowerCase(Locale.ROOT).replace('_', ' ')
+                            + " of that name exists",
+                    true,
+                    false);
             return;
         }
         boolean cameWithAnother = event.object().has(Attribute.INHERITED);
         if (created || (!failedNow && (mode != Mode.FILL_IN || cameWithAnother))) {
             settleAll(subject);
-            event.members().stream().filter(member -> member.kind() == ObjectKind.COLUMN).forEach(member -> settleAll(subject.part(member)));
+            event.members().stream()
+                    .filter(member -> member.kind() == ObjectKind.COLUMN)
+                    .forEach(member -> settleAll(subject.part(member)));
         }
     }
 
     private boolean existsUnderAnotherName() {
         return (subject.kind() == ObjectKind.INDEX || subject.kind().isConstraint())
-                && catalog.family(subject).stream().anyMatch(part ->
-                        part.kind() == subject.kind() && sameText(part) && !statement.names(subject.part(part)));
+                && catalog.family(subject).stream()
+                        .anyMatch(part -> part.kind() == subject.kind()
+                                && sameText(part)
+                                && !statement.names(subject.part(part)));
     }
 
     private boolean sameText(SchemaObject live) {
@@ -167,14 +197,20 @@ final class EventRun {
         if (subject.kind() == ObjectKind.TABLE && mode == Mode.FILL_IN) {
             return true;
         }
-        return sameText(live.object()) && event.members().stream().filter(member -> member.kind().isMember()).allMatch(member ->
-                catalog.find(subject.part(member)).filter(found -> !found.object().differs(Attribute.TYPE, member)).isPresent());
+        return sameText(live.object())
+                && event.members().stream()
+                        .filter(member -> member.kind().isMember())
+                        .allMatch(member -> catalog.find(subject.part(member))
+                                .filter(found -> !found.object().differs(Attribute.TYPE, member))
+                                .isPresent());
     }
 
     private void settleAll(Located wanted) {
         for (Attribute attribute : Attribute.values()) {
             boolean needsRows = attribute == Attribute.POPULATED || attribute == Attribute.REFRESHED;
-            if (attribute.role() == Attribute.Role.SETTING && !INNATE.contains(attribute) && !(needsRows && mode == Mode.FILL_IN)) {
+            if (attribute.role() == Attribute.Role.SETTING
+                    && !INNATE.contains(attribute)
+                    && !(needsRows && mode == Mode.FILL_IN)) {
                 catalog.find(wanted).ifPresent(live -> settle(wanted, live, attribute));
             }
         }
@@ -191,11 +227,15 @@ final class EventRun {
         if (attribute == Attribute.GRANTS) {
             // Only the statement's own grants and revocations, so that a role that one node lacks spoils nothing else.
             Set<String> grants = new TreeSet<>(live.list(attribute));
-            AlterSql.without(before.list(attribute), event.object().list(attribute)).forEach(grants::remove);
+            AlterSql.without(before.list(attribute), event.object().list(attribute))
+                    .forEach(grants::remove);
             grants.addAll(AlterSql.without(event.object().list(attribute), before.list(attribute)));
             settle(subject.with(event.object().with(attribute, List.copyOf(grants))), found.get(), attribute);
-        } else if (mode == Mode.CONTESTED && event.action() == DdlEvent.Action.ALTER && attribute != Attribute.REFRESHED
-                && live.differs(attribute, before) && live.differs(attribute, event.object())) {
+        } else if (mode == Mode.CONTESTED
+                && event.action() == DdlEvent.Action.ALTER
+                && attribute != Attribute.REFRESHED
+                && live.differs(attribute, before)
+                && live.differs(attribute, event.object())) {
             fail("its " + attribute.key() + " was changed on both nodes", STRUCTURAL.contains(attribute), false);
         } else {
             settle(subject, found.get(), attribute);
@@ -218,9 +258,12 @@ final class EventRun {
         catalog.find(subject).ifPresent(live -> {
             if (live.kind() != subject.kind()) {
                 fail("it is another kind of object on " + session.node(), true, false);
-            } else if (subject.kind() == ObjectKind.TABLE && statement.droppedTables().size() > 1) {
+            } else if (subject.kind() == ObjectKind.TABLE
+                    && statement.droppedTables().size() > 1) {
                 // Tables that refer to each other can only go together.
-                String together = statement.droppedTables().stream().map(ObjectSql::top).collect(joining(", ", "DROP TABLE IF EXISTS ", ""));
+                String together = statement.droppedTables().stream()
+                        .map(ObjectSql::top)
+                        .collect(joining(", ", "DROP TABLE IF EXISTS ", ""));
                 run(List.of(ObjectSql.drop(subject), together), "", true);
             } else {
                 run(List.of(ObjectSql.drop(subject)), live.top().text(Attribute.OWNER), true);
@@ -239,9 +282,14 @@ final class EventRun {
 
     /** Tries each way in turn as this role: the empty one is the job's user, and null is the new object's owner. */
     private boolean run(List<String> ways, @Nullable String role, boolean structural) {
-        String owner = role != null ? role
-                : subject.holder() == null ? event.object().text(Attribute.OWNER)
-                : catalog.family(subject).stream().findFirst().map(top -> top.text(Attribute.OWNER)).orElse("");
+        String owner = role != null
+                ? role
+                : subject.holder() == null
+                        ? event.object().text(Attribute.OWNER)
+                        : catalog.family(subject).stream()
+                                .findFirst()
+                                .map(top -> top.text(Attribute.OWNER))
+                                .orElse("");
         DatabaseException first = null;
         for (String sql : ways) {
             try {
@@ -256,13 +304,18 @@ final class EventRun {
                     throw e;
                 }
                 first = requireNonNullElse(first, e);
-                if (event.kind() == ObjectKind.COLUMN && e.kind() != DatabaseException.Kind.DATA && !NO_CAST.contains(e.sqlState())) {
+                if (event.kind() == ObjectKind.COLUMN
+                        && e.kind() != DatabaseException.Kind.DATA
+                        && !NO_CAST.contains(e.sqlState())) {
                     break;
                 }
             }
         }
         DatabaseException error = requireNonNull(first);
-        fail(error.reason(), structural, error.kind() == DatabaseException.Kind.DATA && !error.sqlState().equals(Errors.BAD_PARAMETER));
+        fail(
+                error.reason(),
+                structural,
+                error.kind() == DatabaseException.Kind.DATA && !error.sqlState().equals(Errors.BAD_PARAMETER));
         return false;
     }
 
@@ -280,7 +333,8 @@ final class EventRun {
             session.attempt(() -> session.as(owner).execute(sql));
         } catch (DatabaseException e) {
             boolean placesObject = subject.holder() == null && (handOver || event.action() == DdlEvent.Action.RENAME);
-            if (!e.sqlState().equals(Errors.NO_PRIVILEGE) || (EVALUATING.contains(subject.kind()) && !(placesObject && barredFromSchema(owner)))) {
+            if (!e.sqlState().equals(Errors.NO_PRIVILEGE)
+                    || (EVALUATING.contains(subject.kind()) && !(placesObject && barredFromSchema(owner)))) {
                 throw e;
             }
             session.attempt(() -> {
@@ -293,6 +347,7 @@ final class EventRun {
     }
 
     private boolean barredFromSchema(String owner) {
-        return !session.as(null).one(Boolean.class, "SELECT has_schema_privilege(?::name, ?, 'CREATE')", owner, subject.schema());
+        return !session.as(null)
+                .one(Boolean.class, "SELECT has_schema_privilege(?::name, ?, 'CREATE')", owner, subject.schema());
     }
 }

@@ -3,9 +3,11 @@ package dev.tandem.connector.postgres;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+
 /** The triggers through which a node records its DDL. They fire in replica sessions too. */
 final class EventTriggers {
-    private static final List<String> EVENTS = List.of("ddl_command_start", "table_rewrite", "sql_drop", "ddl_command_end");
+    private static final List<String> EVENTS =
+            List.of("ddl_command_start", "table_rewrite", "sql_drop", "ddl_command_end");
 
     static final String INSTALLED = "SELECT count(*) = " + EVENTS.size()
             + " FROM pg_event_trigger WHERE evtname = 'tandem_' || evtevent AND evtenabled = 'A'";

@@ -1,12 +1,13 @@
 package dev.tandem.connector.postgres;
 
-import dev.tandem.model.Attribute;
 import dev.tandem.jdbc.Link;
-import java.util.List;
-import dev.tandem.model.Located;
-import java.util.Optional;
 import dev.tandem.jdbc.SchemaJson;
+import dev.tandem.model.Attribute;
+import dev.tandem.model.Located;
 import dev.tandem.model.SchemaObject;
+import java.util.List;
+import java.util.Optional;
+
 /** Looks objects up by name in the catalog of the node being written. */
 final class LiveCatalog {
     private final PostgresSession session;
@@ -41,7 +42,8 @@ final class LiveCatalog {
         }
         return family.stream()
                 .skip(1)
-                .filter(part -> part.kind() == wanted.kind() && part.name().equals(wanted.object().name()))
+                .filter(part -> part.kind() == wanted.kind()
+                        && part.name().equals(wanted.object().name()))
                 .findFirst()
                 .map(top::part);
     }
@@ -65,12 +67,26 @@ final class LiveCatalog {
             case SCHEMA -> query(link, select + "pg_namespace WHERE nspname = ?::name", top.name());
             case EXTENSION -> query(link, select + "pg_extension WHERE extname = ?::name", top.name());
             case ENUM, DOMAIN, RANGE, COMPOSITE ->
-                query(link, select + "pg_type WHERE typname = ?::name AND typnamespace = to_regnamespace(?)", top.name(), namespace);
-            case FUNCTION, PROCEDURE, AGGREGATE -> query(link, select + """
+                query(
+                        link,
+                        select + "pg_type WHERE typname = ?::name AND typnamespace = to_regnamespace(?)",
+                        top.name(),
+                        namespace);
+            case FUNCTION, PROCEDURE, AGGREGATE ->
+                query(
+                        link,
+                        select + """
                     pg_proc WHERE proname = ?::name AND pronamespace = to_regnamespace(?)
                       AND ARRAY(SELECT unnest(proargtypes)) = ARRAY(SELECT to_regtype(unnest(?::text[]))::oid)""",
-                    top.name(), namespace, top.list(Attribute.ARGUMENTS).toArray(String[]::new));
-            default -> query(link, select + "pg_class WHERE relname = ?::name AND relnamespace = to_regnamespace(?)", top.name(), namespace);
+                        top.name(),
+                        namespace,
+                        top.list(Attribute.ARGUMENTS).toArray(String[]::new));
+            default ->
+                query(
+                        link,
+                        select + "pg_class WHERE relname = ?::name AND relnamespace = to_regnamespace(?)",
+                        top.name(),
+                        namespace);
         };
     }
 }

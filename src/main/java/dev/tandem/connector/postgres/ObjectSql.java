@@ -4,6 +4,7 @@ import dev.tandem.model.Attribute;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
+
 /** How statements refer to an object, and the statements that need nothing more: DROP and RENAME. */
 final class ObjectSql {
     private ObjectSql() {}
@@ -20,18 +21,22 @@ final class ObjectSql {
     }
 
     private static String arguments(SchemaObject routine) {
-        return routine.kind() == ObjectKind.AGGREGATE && !routine.has(Attribute.ARGUMENTS) ? "*" : routine.text(Attribute.ARGUMENTS);
+        return routine.kind() == ObjectKind.AGGREGATE && !routine.has(Attribute.ARGUMENTS)
+                ? "*"
+                : routine.text(Attribute.ARGUMENTS);
     }
 
     /** "TABLE s.t", "CONSTRAINT c ON s.t" and so on, as COMMENT ON takes it. */
     static String designation(Located object) {
         return switch (object.kind()) {
-            case SCHEMA, EXTENSION, DOMAIN, FUNCTION, PROCEDURE, AGGREGATE, SEQUENCE, TABLE, VIEW -> object.kind() + " " + top(object);
+            case SCHEMA, EXTENSION, DOMAIN, FUNCTION, PROCEDURE, AGGREGATE, SEQUENCE, TABLE, VIEW ->
+                object.kind() + " " + top(object);
             case MATERIALIZED_VIEW -> "MATERIALIZED VIEW " + top(object);
             case ENUM, ENUM_VALUE, RANGE, COMPOSITE -> "TYPE " + top(object);
             case COLUMN -> "COLUMN " + top(object) + "." + name(object);
             case PRIMARY_KEY, UNIQUE_KEY, EXCLUSION, CHECK, FOREIGN_KEY ->
-                "CONSTRAINT " + name(object) + " ON " + (object.top().kind() == ObjectKind.DOMAIN ? "DOMAIN " : "") + top(object);
+                "CONSTRAINT " + name(object) + " ON " + (object.top().kind() == ObjectKind.DOMAIN ? "DOMAIN " : "")
+                        + top(object);
             case INDEX -> "INDEX " + index(object);
             case STATISTICS -> "STATISTICS " + object.object().text(Attribute.SCHEMA) + "." + name(object);
             case TRIGGER, RULE, POLICY -> object.kind() + " " + name(object) + " ON " + top(object);
@@ -63,7 +68,9 @@ final class ObjectSql {
         if (object.kind() == ObjectKind.COLUMN) {
             return alterHolder(object, false) + "DROP " + columnWord(object) + name(object);
         }
-        return object.kind().isConstraint() ? alterHolder(object, false) + "DROP CONSTRAINT " + name(object) : "DROP " + designation(object);
+        return object.kind().isConstraint()
+                ? alterHolder(object, false) + "DROP CONSTRAINT " + name(object)
+                : "DROP " + designation(object);
     }
 
     static String rename(Located from, Located to) {
@@ -71,10 +78,12 @@ final class ObjectSql {
             return alter(from) + "SET SCHEMA " + Quote.name(to.schema());
         }
         if (from.kind() == ObjectKind.ENUM_VALUE) {
-            return alter(from) + "RENAME VALUE " + Quote.text(from.object().name()) + " TO " + Quote.text(to.object().name());
+            return alter(from) + "RENAME VALUE " + Quote.text(from.object().name()) + " TO "
+                    + Quote.text(to.object().name());
         }
         if (from.kind() == ObjectKind.COLUMN || from.kind().isConstraint()) {
-            return alterHolder(from, false) + "RENAME " + (from.kind().isConstraint() ? "CONSTRAINT " : columnWord(from)) + name(from) + " TO " + name(to);
+            return alterHolder(from, false) + "RENAME "
+                    + (from.kind().isConstraint() ? "CONSTRAINT " : columnWord(from)) + name(from) + " TO " + name(to);
         }
         return alter(from) + "RENAME TO " + name(to);
     }

@@ -1,12 +1,9 @@
 package dev.tandem.connector.postgres;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.tandem.model.Change;
-import dev.tandem.spi.ChangeSource;
-import java.util.Collection;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.tandem.model.Row;
 import dev.tandem.model.RowChange;
 import dev.tandem.model.SchemaObject;
@@ -14,8 +11,13 @@ import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
 import dev.tandem.model.Transaction;
 import dev.tandem.model.Truncation;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import dev.tandem.spi.ChangeSource;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Turns the messages of pgoutput's protocol version 1 into transactions. */
 final class PgOutputDecoder {
     private static final long MICROS_FROM_1970_TO_2000 = 946_684_800_000_000L;
@@ -52,7 +54,9 @@ final class PgOutputDecoder {
             case 'T' -> truncation(message);
             case 'M' -> logicalMessage(message);
             case 'O', 'Y' -> {} // Origins and type names: another tool's writes are ordinary writes to us.
-            default -> throw TandemException.refused("UNKNOWN_MESSAGE", "the server sent pgoutput message type " + (char) type + "; upgrade Tandem");
+            default ->
+                throw TandemException.refused(
+                        "UNKNOWN_MESSAGE", "the server sent pgoutput message type " + (char) type + "; upgrade Tandem");
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.tandem.connector.postgres;
 
-import java.nio.ByteBuffer;
-import dev.tandem.spi.ChangeSource;
 import dev.tandem.jdbc.Link;
+import dev.tandem.spi.ChangeSource;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
 import org.postgresql.PGConnection;
@@ -20,7 +20,9 @@ final class PgOutputSource implements ChangeSource {
     PgOutputSource(Link link, String slot, long after, PgOutputDecoder decoder) {
         this.link = link;
         this.decoder = decoder;
-        this.stream = link.call(connection -> connection.unwrap(PGConnection.class).getReplicationAPI()
+        this.stream = link.call(connection -> connection
+                .unwrap(PGConnection.class)
+                .getReplicationAPI()
                 .replicationStream()
                 .logical()
                 .withSlotName(slot)

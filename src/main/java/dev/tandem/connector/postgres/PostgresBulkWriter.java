@@ -1,16 +1,18 @@
 package dev.tandem.connector.postgres;
 
-import java.util.ArrayList;
-import dev.tandem.spi.BulkWriter;
-import java.util.function.Consumer;
-import dev.tandem.model.KeyRange;
 import dev.tandem.jdbc.Link;
-import java.util.List;
-import dev.tandem.spi.MisfitException;
+import dev.tandem.jdbc.TextLines;
+import dev.tandem.model.KeyRange;
 import dev.tandem.model.Row;
 import dev.tandem.model.RowChange;
+import dev.tandem.spi.BulkWriter;
+import dev.tandem.spi.MisfitException;
 import dev.tandem.spi.Snapshot;
-import dev.tandem.jdbc.TextLines;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
 /** Loads a range with COPY, or finds how it differs by way of a temporary table. */
 final class PostgresBulkWriter implements BulkWriter {
     private static final String STAGE = "pg_temp.tandem_stage";
@@ -46,13 +48,20 @@ final class PostgresBulkWriter implements BulkWriter {
     public long differences(KeyRange range, Snapshot.Lines rows, Consumer<RowChange> sink) {
         String columns = TargetTable.names(table.columns());
         Link link = session.as(null);
-        link.execute("CREATE TEMPORARY TABLE tandem_stage ON COMMIT DROP AS SELECT " + columns + " FROM " + table.only() + " WITH NO DATA");
+        link.execute("CREATE TEMPORARY TABLE tandem_stage ON COMMIT DROP AS SELECT " + columns + " FROM " + table.only()
+                + " WITH NO DATA");
         if (table.writer() != null) {
             link.execute("GRANT ALL ON " + STAGE + " TO " + Quote.name(table.writer()));
         }
         long count = CopyStream.in(patientLink(), TargetTable.copyInto(STAGE, table.columns()), rows);
+        String byKey = table.shape().isKeyless()
+                ? ""
+                : table.key().stream()
+                        .map(column -> "(whole)." + column.quoted() + ", ")
+                        .collect(Collectors.joining());
         // Rows are compared as printed, and counted, so this holds for tables without a key as well.
-        Snapshot.Lines differences = CopyStream.out(link, """
+        Snapshot.Lines differences =
+                CopyStream.out(link, """
                 SELECT surplus > 0, (whole).* FROM (
                     SELECT content::%1$s AS whole, surplus FROM (
                         SELECT content, sum(side) AS surplus FROM (
@@ -60,7 +69,7 @@ final class PostgresBulkWriter implements BulkWriter {
                             UNION ALL SELECT ROW(%2$s)::text, 1 FROM %3$s WHERE %4$s) AS sides (content, side)
                         GROUP BY content HAVING sum(side) <> 0) counted OFFSET 0) parsed,
                     generate_series(1, abs(surplus))
-                ORDER BY 1 DESC""".formatted(STAGE, columns, table.only(), Quote.range(range)));
+                ORDER BY %5$s 1 DESC""".formatted(STAGE, columns, table.only(), Quote.range(range), byKey));
         for (byte[] line = differences.next(); line != null; line = differences.next()) {
             Row row = TextLines.read(line, "t\t".length());
             sink.accept(line[0] == 't' ? RowChange.delete(table.shape(), row) : RowChange.insert(table.shape(), row));

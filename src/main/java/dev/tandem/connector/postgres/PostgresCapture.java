@@ -1,25 +1,33 @@
 package dev.tandem.connector.postgres;
 
-import java.util.ArrayList;
-import dev.tandem.spi.Capture;
-import dev.tandem.spi.ChangeSource;
-import java.util.Collection;
+import static java.util.Objects.requireNonNull;
+
 import dev.tandem.config.JobSettings;
 import dev.tandem.jdbc.Link;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TandemException;
+import dev.tandem.spi.Capture;
+import dev.tandem.spi.ChangeSource;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.replication.ReplicationSlotInfo;
 
 /** A job's publication and replication slot. A position is the LSN of a commit record. */
 final class PostgresCapture implements Capture {
     private static final List<String> STATE_TABLES = List.of(
-            "capture", "checkpoint", "applied_batch", "source_object", "table_state", "copy_chunk", "conflict", "sequence_range");
+            "capture",
+            "checkpoint",
+            "applied_batch",
+            "source_object",
+            "table_state",
+            "copy_chunk",
+            "conflict",
+            "sequence_range");
 
     private final String node;
     private final JobSettings job;
@@ -42,15 +50,23 @@ final class PostgresCapture implements Capture {
     /** Slot names are shared by a server's databases, and allow fewer characters than job names. */
     static String slotName(Link link, JobSettings job) {
         String plain = job.name().toLowerCase(Locale.ROOT).replace('-', '_');
-        return link.one(String.class,
+        return link.one(
+                String.class,
                 "SELECT 'tandem_' || ? || '_' || left(encode(sha256(convert_to(? || oid, 'UTF8')), 'hex'), 8)"
                         + " FROM pg_database WHERE datname = current_database()",
-                plain, job.name());
+                plain,
+                job.name());
     }
 
     static void register(Link link, JobSettings job, String publication) {
-        link.jdbc().update("INSERT INTO tandem.capture VALUES (?, ?, ?, ?, ?, session_user) ON CONFLICT DO NOTHING",
-                job.name(), publication, job.tables().includedRegex(), job.tables().excludedRegex(), job.bidirectional());
+        link.jdbc()
+                .update(
+                        "INSERT INTO tandem.capture VALUES (?, ?, ?, ?, ?, session_user) ON CONFLICT DO NOTHING",
+                        job.name(),
+                        publication,
+                        job.tables().includedRegex(),
+                        job.tables().excludedRegex(),
+                        job.bidirectional());
     }
 
     @Override
@@ -60,7 +76,8 @@ final class PostgresCapture implements Capture {
             control.execute(String.join("; ", EventTriggers.installation()));
         }
         if (!hasPublication()) {
-            boolean generated = control.one(Boolean.class, "SELECT current_setting('server_version_num')::int >= 180000");
+            boolean generated =
+                    control.one(Boolean.class, "SELECT current_setting('server_version_num')::int >= 180000");
             control.execute("CREATE PUBLICATION " + slot + " FOR TABLE tandem.marker, tandem.ddl_log"
                     + (generated ? " WITH (publish_generated_columns = stored)" : ""));
         }
@@ -74,8 +91,14 @@ final class PostgresCapture implements Capture {
         }
         try (Link replication = connections.openForReplication();
                 Link reader = connections.open()) {
-            ReplicationSlotInfo created = replication.call(connection -> connection.unwrap(PGConnection.class)
-                    .getReplicationAPI().createReplicationSlot().logical().withSlotName(slot).withOutputPlugin("pgoutput").make());
+            ReplicationSlotInfo created = replication.call(connection -> connection
+                    .unwrap(PGConnection.class)
+                    .getReplicationAPI()
+                    .createReplicationSlot()
+                    .logical()
+                    .withSlotName(slot)
+                    .withOutputPlugin("pgoutput")
+                    .make());
             PostgresSnapshot.join(reader, requireNonNull(created.getSnapshotName()));
             return new Baseline(created.getConsistentPoint().asLong() - 1, LiveCatalog.all(reader));
         }
@@ -101,12 +124,15 @@ final class PostgresCapture implements Capture {
         if (!hasPublication() || !control.one(Boolean.class, EventTriggers.INSTALLED)) {
             throw gap("publication " + slot + " or one of Tandem's event triggers was dropped or disabled");
         }
-        return new PgOutputSource(connections.openForReplication(), slot, after, new PgOutputDecoder(job.name(), beatPrefix, catalog));
+        return new PgOutputSource(
+                connections.openForReplication(), slot, after, new PgOutputDecoder(job.name(), beatPrefix, catalog));
     }
 
     private TandemException gap(String cause) {
-        return TandemException.refused(ChangeSource.GAP,
-                node + ": " + cause + ", so changes may be missing; run 'tandem resync " + job.name() + "' to copy the tables again");
+        return TandemException.refused(
+                ChangeSource.GAP,
+                node + ": " + cause + ", so changes may be missing; run 'tandem resync " + job.name()
+                        + "' to copy the tables again");
     }
 
     @Override
@@ -121,11 +147,15 @@ final class PostgresCapture implements Capture {
 
     @Override
     public void republish(String tableId) {
-        control.one(String.class, "SELECT tandem.log('RESYNC', tandem.survey(ARRAY[?::oid]) || '{\"last\": true}')", CatalogIds.oid(tableId));
+        control.one(
+                String.class,
+                "SELECT tandem.log('RESYNC', tandem.survey(ARRAY[?::oid]) || '{\"last\": true}')",
+                CatalogIds.oid(tableId));
     }
 
     private String dropSlot() {
-        return "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = " + Quote.text(slot);
+        return "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = "
+                + Quote.text(slot);
     }
 
     @Override
@@ -140,11 +170,14 @@ final class PostgresCapture implements Capture {
         boolean lastJob = true;
         if (control.one(Boolean.class, "SELECT to_regclass('tandem.capture') IS NOT NULL")) {
             String name = Quote.text(job.name());
-            lastJob = control.one(Boolean.class, "SELECT NOT EXISTS (SELECT FROM tandem.capture WHERE job <> " + name
-                    + " UNION ALL SELECT FROM tandem.checkpoint WHERE job <> " + name + ")");
+            lastJob = control.one(
+                    Boolean.class,
+                    "SELECT NOT EXISTS (SELECT FROM tandem.capture WHERE job <> " + name
+                            + " UNION ALL SELECT FROM tandem.checkpoint WHERE job <> " + name + ")");
             (lastJob ? List.of("capture") : STATE_TABLES)
                     .forEach(table -> statements.add("DELETE FROM tandem." + table + " WHERE job = " + name));
-            statements.add("SELECT tandem.enrol(table_id) /* restores the replica identity */ FROM tandem.member WHERE own_identity IS NOT NULL");
+            statements.add(
+                    "SELECT tandem.enrol(table_id) /* restores the replica identity */ FROM tandem.member WHERE own_identity IS NOT NULL");
         }
         if (lastJob && control.one(Boolean.class, "SELECT to_regnamespace('tandem') IS NOT NULL")) {
             statements.add("DROP SCHEMA tandem CASCADE /* with its event triggers and conflict records */");
@@ -155,7 +188,10 @@ final class PostgresCapture implements Capture {
     @Override
     public void remove() {
         // A reader that was just cut off holds the slot until its server process notices.
-        control.jdbc().queryForList("SELECT pg_terminate_backend(active_pid, 10000) FROM pg_replication_slots WHERE slot_name = ? AND active", slot);
+        control.jdbc()
+                .queryForList(
+                        "SELECT pg_terminate_backend(active_pid, 10000) FROM pg_replication_slots WHERE slot_name = ? AND active",
+                        slot);
         removal().forEach(control::execute);
     }
 }

@@ -1,9 +1,10 @@
 package dev.tandem.connector.postgres;
 
-import dev.tandem.spi.Connector;
 import dev.tandem.config.JobSettings;
-import dev.tandem.spi.Node;
 import dev.tandem.config.NodeSettings;
+import dev.tandem.spi.Connector;
+import dev.tandem.spi.Node;
+
 /** PostgreSQL 14 and later. */
 public final class PostgresConnector implements Connector {
     @Override

@@ -1,14 +1,14 @@
 package dev.tandem.connector.postgres;
 
-import java.util.ArrayList;
-import dev.tandem.model.Attribute;
-import dev.tandem.spi.DatabaseException;
-import dev.tandem.model.DdlEvent;
-import dev.tandem.spi.DdlWriter;
 import dev.tandem.jdbc.Link;
-import java.util.List;
-import dev.tandem.model.Located;
+import dev.tandem.model.Attribute;
+import dev.tandem.model.DdlEvent;
 import dev.tandem.model.ObjectKind;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.DdlWriter;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Runs a statement's events, and tries those that fail again for as long as others succeed. */
 final class PostgresDdlWriter implements DdlWriter {
     private record Task(EventRun event, Runnable work) {}
@@ -20,7 +20,8 @@ final class PostgresDdlWriter implements DdlWriter {
     PostgresDdlWriter(PostgresSession session) {
         this.session = session;
         this.catalog = new LiveCatalog(session);
-        this.serverVersion = session.as(null).one(Integer.class, "SELECT current_setting('server_version_num')::int / 10000");
+        this.serverVersion =
+                session.as(null).one(Integer.class, "SELECT current_setting('server_version_num')::int / 10000");
     }
 
     @Override
@@ -28,11 +29,15 @@ final class PostgresDdlWriter implements DdlWriter {
         catalog.forget();
         session.forgetTables();
         EventRun.Siblings siblings = new EventRun.Siblings(events);
-        List<EventRun> runs = events.stream().map(event -> new EventRun(session, catalog, serverVersion, event, mode, siblings)).toList();
+        List<EventRun> runs = events.stream()
+                .map(event -> new EventRun(session, catalog, serverVersion, event, mode, siblings))
+                .toList();
         List<Task> tasks = new ArrayList<>();
         runs.forEach(run -> tasks.add(new Task(run, run::main)));
         for (Attribute link : Attribute.values()) {
-            runs.stream().filter(run -> run.needsLink(link)).forEach(run -> tasks.add(new Task(run, () -> run.link(link))));
+            runs.stream()
+                    .filter(run -> run.needsLink(link))
+                    .forEach(run -> tasks.add(new Task(run, () -> run.link(link))));
         }
         return session.waitingForTableLocks(() -> {
             runUntilStuck(tasks, between);
@@ -93,13 +98,21 @@ final class PostgresDdlWriter implements DdlWriter {
                 throw e;
             }
             dropIfInvalid(link, index);
-            return new Outcome(event, false, false, false, new Failure(e.reason(), false, e.kind() == DatabaseException.Kind.DATA));
+            return new Outcome(
+                    event,
+                    false,
+                    false,
+                    false,
+                    new Failure(e.reason(), false, e.kind() == DatabaseException.Kind.DATA));
         }
     }
 
     /** What a failed or interrupted concurrent build leaves behind. */
     private static void dropIfInvalid(Link link, String index) {
-        if (link.one(Boolean.class, "SELECT EXISTS (SELECT FROM pg_index WHERE indexrelid = to_regclass(?) AND NOT indisvalid)", index)) {
+        if (link.one(
+                Boolean.class,
+                "SELECT EXISTS (SELECT FROM pg_index WHERE indexrelid = to_regclass(?) AND NOT indisvalid)",
+                index)) {
             link.execute("DROP INDEX CONCURRENTLY " + index);
         }
     }

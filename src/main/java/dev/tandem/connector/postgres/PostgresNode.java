@@ -1,22 +1,22 @@
 package dev.tandem.connector.postgres;
 
+import dev.tandem.config.JobSettings;
+import dev.tandem.config.NodeSettings;
+import dev.tandem.jdbc.Link;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TandemException;
 import dev.tandem.spi.Capture;
-import javax.sql.DataSource;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Inspection;
-import org.springframework.jdbc.core.JdbcTemplate;
-import dev.tandem.config.JobSettings;
-import dev.tandem.jdbc.Link;
-import java.util.List;
 import dev.tandem.spi.Node;
-import dev.tandem.config.NodeSettings;
-import org.jspecify.annotations.Nullable;
-import dev.tandem.model.SchemaObject;
 import dev.tandem.spi.Sequences;
 import dev.tandem.spi.Snapshot;
-import dev.tandem.model.TableName;
-import dev.tandem.model.TandemException;
 import dev.tandem.spi.TargetSession;
+import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+
 /** One PostgreSQL database as one job uses it. */
 final class PostgresNode implements Node {
     private static final int LEASE_CLASS = 0x54616e64;
@@ -54,10 +54,19 @@ final class PostgresNode implements Node {
     @Override
     public void lease() {
         try {
-            control().jdbc().queryForList("SELECT pg_advisory_lock(?, ?)", LEASE_CLASS, job.name().hashCode());
+            control()
+                    .jdbc()
+                    .queryForList(
+                            "SELECT pg_advisory_lock(?, ?)",
+                            LEASE_CLASS,
+                            job.name().hashCode());
         } catch (DatabaseException e) {
-            throw e.kind() != DatabaseException.Kind.CONTENTION ? e : TandemException.temporary(
-                    "JOB_IN_USE", name() + ": another Tandem process is running job " + job.name() + "; stop the job there first");
+            throw e.kind() != DatabaseException.Kind.CONTENTION
+                    ? e
+                    : TandemException.temporary(
+                            "JOB_IN_USE",
+                            name() + ": another Tandem process is running job " + job.name()
+                                    + "; stop the job there first");
         }
     }
 
@@ -84,11 +93,6 @@ final class PostgresNode implements Node {
             PostgresCapture.register(link, job, "");
             return LiveCatalog.all(link);
         }
-    }
-
-    @Override
-    public boolean hasRows(TableName table) {
-        return control().one(Boolean.class, "SELECT EXISTS (SELECT FROM ONLY " + Quote.name(table) + ")");
     }
 
     @Override

@@ -1,23 +1,24 @@
 package dev.tandem.connector.postgres;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tandem.connector.postgres.TargetTable.Column;
+import dev.tandem.jdbc.Link;
+import dev.tandem.jdbc.TextLines;
+import dev.tandem.model.Bytes;
+import dev.tandem.model.Row;
+import dev.tandem.spi.RowWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import dev.tandem.model.Bytes;
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.Iterator;
-import dev.tandem.jdbc.Link;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tandem.model.Row;
-import dev.tandem.spi.RowWriter;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.tandem.jdbc.TextLines;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-import dev.tandem.connector.postgres.TargetTable.Column;
+import org.jspecify.annotations.Nullable;
 
 /** Inserts with COPY; updates and deletes by joining the table with arrays of values. */
 final class PostgresRowWriter implements RowWriter {
@@ -42,8 +43,14 @@ final class PostgresRowWriter implements RowWriter {
     }
 
     @Override
+    public boolean sameAs(RowWriter other) {
+        return other instanceof PostgresRowWriter writer && table.equals(writer.table);
+    }
+
+    @Override
     public void insert(List<Row> rows) {
-        List<Column> all = Stream.concat(table.columns().stream(), table.newer().stream()).toList();
+        List<Column> all =
+                Stream.concat(table.columns().stream(), table.newer().stream()).toList();
         Row fills = Row.of(table.newer().stream().map(Column::fill).toArray(String[]::new));
         BitSet written = new BitSet();
         table.columns().forEach(column -> written.set(column.cell()));
@@ -83,7 +90,8 @@ final class PostgresRowWriter implements RowWriter {
         BitSet none = new BitSet();
         Map<BitSet, List<Row>> byGaps = new HashMap<>();
         for (Row row : rows) {
-            byGaps.computeIfAbsent(row.isPartial() ? unchangedCells(row) : none, gaps -> new ArrayList<>()).add(row);
+            byGaps.computeIfAbsent(row.isPartial() ? unchangedCells(row) : none, gaps -> new ArrayList<>())
+                    .add(row);
         }
         List<Row> notFound = new ArrayList<>();
         byGaps.forEach((gaps, alike) -> notFound.addAll(update(given(gaps), alike, resetNewerColumns)));
@@ -100,33 +108,43 @@ final class PostgresRowWriter implements RowWriter {
     }
 
     private List<Column> given(BitSet gaps) {
-        return table.columns().stream().filter(column -> !gaps.get(column.cell())).toList();
+        return table.columns().stream()
+                .filter(column -> !gaps.get(column.cell()))
+                .toList();
     }
 
     private List<Row> update(List<Column> given, List<Row> rows, boolean resetNewerColumns) {
         // No UPDATE may set an ALWAYS identity column, so a row where it changed is not found, and is then replaced.
-        Map<Boolean, List<Column>> matched = given.stream().collect(Collectors.partitioningBy(
-                column -> column.alwaysIdentity() || table.shape().keyNames().contains(column.name())));
+        Map<Boolean, List<Column>> matched = given.stream()
+                .collect(Collectors.partitioningBy(column ->
+                        column.alwaysIdentity() || table.shape().keyNames().contains(column.name())));
         List<Column> identifying = requireNonNull(matched.get(true));
         String assignments = Stream.concat(
-                        requireNonNull(matched.get(false)).stream().map(column -> column.quoted() + " = " + column.given()),
-                        table.newer().stream().filter(column -> resetNewerColumns).map(column ->
-                                column.quoted() + " = " + (column.fill() == null ? "NULL" : Quote.text(column.fill()))))
+                        requireNonNull(matched.get(false)).stream()
+                                .map(column -> column.quoted() + " = " + column.given()),
+                        table.newer().stream()
+                                .filter(column -> resetNewerColumns)
+                                .map(column -> column.quoted() + " = "
+                                        + (column.fill() == null ? "NULL" : Quote.text(column.fill()))))
                 .collect(joining(", "));
         if (!assignments.isEmpty()) {
             TextArrays arrays = new TextArrays(given);
-            int updated = link().jdbc().update(
-                    "UPDATE " + table.only() + " t SET " + assignments + " FROM " + arrays.relation() + " WHERE " + match(identifying),
-                    arrays.parameters(rows));
+            int updated = link().jdbc()
+                    .update(
+                            "UPDATE " + table.only() + " t SET " + assignments + " FROM " + arrays.relation()
+                                    + " WHERE " + match(identifying),
+                            arrays.parameters(rows));
             if (updated == rows.size()) {
                 return List.of();
             }
         }
         TextArrays arrays = new TextArrays(identifying);
-        List<Row> notFound = link().jdbc().query(
-                "SELECT n FROM " + arrays.numberedRelation() + " WHERE NOT EXISTS (SELECT FROM " + table.only() + " t WHERE " + match(identifying) + ")",
-                (row, number) -> rows.get(row.getInt(1) - 1),
-                arrays.parameters(rows));
+        List<Row> notFound = link().jdbc()
+                .query(
+                        "SELECT n FROM " + arrays.numberedRelation() + " WHERE NOT EXISTS (SELECT FROM " + table.only()
+                                + " t WHERE " + match(identifying) + ")",
+                        (row, number) -> rows.get(row.getInt(1) - 1),
+                        arrays.parameters(rows));
         if (identifying.size() > table.key().size() && !notFound.isEmpty()) {
             delete(notFound.stream().map(table.shape()::keyOf).toList());
         }
@@ -144,10 +162,15 @@ final class PostgresRowWriter implements RowWriter {
         String values = table.columns().stream()
                 .map(column -> gaps.get(column.cell()) ? "moved." + column.quoted() : column.given())
                 .collect(joining(", "));
-        return 0 < link().jdbc().update(
-                "WITH moved AS (" + deleteByKey() + " RETURNING t.*) INSERT INTO " + table.name() + " (" + TargetTable.names(table.columns())
-                        + ") OVERRIDING SYSTEM VALUE SELECT " + values + " FROM moved, " + arrays.relation(),
-                Stream.of(keyArrays.parameters(List.of(oldKey)), arrays.parameters(List.of(partial))).flatMap(Arrays::stream).toArray());
+        return 0
+                < link().jdbc()
+                        .update(
+                                "WITH moved AS (" + deleteByKey() + " RETURNING t.*) INSERT INTO " + table.name() + " ("
+                                        + TargetTable.names(table.columns()) + ") OVERRIDING SYSTEM VALUE SELECT "
+                                        + values + " FROM moved, " + arrays.relation(),
+                                Stream.of(keyArrays.parameters(List.of(oldKey)), arrays.parameters(List.of(partial)))
+                                        .flatMap(Arrays::stream)
+                                        .toArray());
     }
 
     private String deleteByKey() {
@@ -159,13 +182,15 @@ final class PostgresRowWriter implements RowWriter {
         if (!table.shape().isKeyless()) {
             return link().jdbc().update(deleteByKey(), keyArrays.parameters(keys));
         }
-        return link().jdbc().update("""
+        return link().jdbc()
+                .update(
+                        """
                 WITH unwanted AS (SELECT %s AS content, count(*) AS copies FROM %s GROUP BY 1)
                 DELETE FROM %s d USING (
                     SELECT t.tableoid AS holder, t.ctid AS place, copies, row_number() OVER (PARTITION BY content) AS twin
                     FROM %3$s t JOIN unwanted ON content = %s) hit
-                WHERE d.tableoid = holder AND d.ctid = place AND twin <= copies"""
-                .formatted(givenContent(), keyArrays.relation(), table.only(), storedContent()), keyArrays.parameters(keys));
+                WHERE d.tableoid = holder AND d.ctid = place AND twin <= copies""".formatted(givenContent(), keyArrays.relation(), table.only(), storedContent()),
+                        keyArrays.parameters(keys));
     }
 
     /** Rows without a key are compared as printed, which also works for NULL and for types without an "=". */
@@ -184,14 +209,20 @@ final class PostgresRowWriter implements RowWriter {
             return;
         }
         String same = table.shape().isKeyless() ? givenContent() + " = " + storedContent() : match(table.key());
-        link().jdbc().update("DELETE FROM " + table.only() + " t WHERE NOT EXISTS (SELECT FROM " + keyArrays.relation() + " WHERE " + same + ")",
-                keyArrays.parameters(keys));
+        link().jdbc()
+                .update(
+                        "DELETE FROM " + table.only() + " t WHERE NOT EXISTS (SELECT FROM " + keyArrays.relation()
+                                + " WHERE " + same + ")",
+                        keyArrays.parameters(keys));
     }
 
     @Override
     public void lock(List<Row> keys, boolean wait) {
-        link().one(Long.class, "SELECT count(*) FROM (SELECT FROM " + table.only() + " t, " + keyArrays.relation() + " WHERE "
-                + match(table.key()) + " FOR NO KEY UPDATE OF t" + (wait ? "" : " NOWAIT") + ") locked", keyArrays.parameters(keys));
+        link().one(
+                        Long.class,
+                        "SELECT count(*) FROM (SELECT FROM " + table.only() + " t, " + keyArrays.relation() + " WHERE "
+                                + match(table.key()) + " FOR NO KEY UPDATE OF t" + (wait ? "" : " NOWAIT") + ") locked",
+                        keyArrays.parameters(keys));
     }
 
     @Override

@@ -1,12 +1,13 @@
 package dev.tandem.connector.postgres;
 
+import dev.tandem.model.TableName;
+import dev.tandem.spi.Sequences;
 import java.util.HashMap;
-import org.springframework.jdbc.core.JdbcTemplate;
 import java.util.List;
 import java.util.Map;
-import dev.tandem.spi.Sequences;
 import java.util.function.Supplier;
-import dev.tandem.model.TableName;
+import org.springframework.jdbc.core.JdbcTemplate;
+
 /** Reads and sets sequence counters. The rules for a two-way job's halves are in {@code tandem.keep_in_range}. */
 final class PostgresSequences implements Sequences {
     private final Supplier<JdbcTemplate> jdbc;
@@ -20,22 +21,27 @@ final class PostgresSequences implements Sequences {
     @Override
     public Map<TableName, Long> values() {
         Map<TableName, Long> values = new HashMap<>();
-        jdbc.get().query("SELECT schemaname, sequencename, last_value FROM pg_sequences WHERE last_value IS NOT NULL AND schemaname <> 'tandem'", row -> {
-            values.put(new TableName(row.getString(1), row.getString(2)), row.getLong(3));
-        });
+        jdbc.get()
+                .query(
+                        "SELECT schemaname, sequencename, last_value FROM pg_sequences WHERE last_value IS NOT NULL AND schemaname <> 'tandem'",
+                        row -> {
+                            values.put(new TableName(row.getString(1), row.getString(2)), row.getLong(3));
+                        });
         return values;
     }
 
     @Override
     public void advance(Map<TableName, Long> values) {
         List<TableName> names = List.copyOf(values.keySet());
-        jdbc.get().queryForList("""
+        jdbc.get()
+                .queryForList(
+                        """
                 SELECT setval(s.seqrelid, wanted.value)
                 FROM unnest(?::text[], ?::bigint[]) AS wanted (name, value) JOIN pg_sequence s ON s.seqrelid = to_regclass(wanted.name)
                 WHERE wanted.value BETWEEN s.seqmin AND s.seqmax
                   AND coalesce(sign(wanted.value::numeric - pg_sequence_last_value(s.seqrelid)) = sign(s.seqincrement), true)""",
-                names.stream().map(Quote::name).toArray(String[]::new),
-                names.stream().map(values::get).toArray(Long[]::new));
+                        names.stream().map(Quote::name).toArray(String[]::new),
+                        names.stream().map(values::get).toArray(Long[]::new));
     }
 
     @Override
@@ -51,7 +57,9 @@ final class PostgresSequences implements Sequences {
 
     @Override
     public List<Report> keepInRange() {
-        List<Report> reports = jdbc.get().query("""
+        List<Report> reports = jdbc.get()
+                .query(
+                        """
                 WITH strays AS MATERIALIZED (
                     SELECT r.sequence_id FROM tandem.sequence_range r JOIN pg_sequence s ON s.seqrelid = r.sequence_id
                     WHERE r.job = ? AND NOT s.seqcycle AND NOT coalesce(
@@ -60,7 +68,9 @@ final class PostgresSequences implements Sequences {
                 FROM strays JOIN pg_class c ON c.oid = sequence_id JOIN pg_namespace n ON n.oid = c.relnamespace,
                      tandem.keep_in_range(sequence_id) outcome
                 WHERE outcome IS NOT NULL""",
-                (row, number) -> new Report(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)), job);
+                        (row, number) ->
+                                new Report(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)),
+                        job);
         jdbc.get().update("""
                 UPDATE tandem.sequence_range r SET last_seen = now.counter
                 FROM (SELECT sequence_id, seqincrement::numeric, pg_sequence_last_value(seqrelid) AS counter

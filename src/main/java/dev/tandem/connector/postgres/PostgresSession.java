@@ -1,22 +1,23 @@
 package dev.tandem.connector.postgres;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tandem.config.JobSettings;
+import dev.tandem.jdbc.Link;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TableShape;
 import dev.tandem.spi.BulkWriter;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.DdlWriter;
-import java.util.IdentityHashMap;
-import org.springframework.jdbc.core.JdbcTemplate;
-import dev.tandem.config.JobSettings;
-import dev.tandem.jdbc.Link;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.tandem.spi.RowWriter;
 import dev.tandem.spi.Sequences;
-import java.util.function.Supplier;
-import dev.tandem.model.TableName;
-import dev.tandem.model.TableShape;
 import dev.tandem.spi.TargetSession;
-import static java.util.stream.Collectors.joining;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+
 /** A connection in the replica role, which writes each table with the rights of its owner. */
 final class PostgresSession implements TargetSession {
     /** Far below deadlock_timeout, so that it is we who give way, and not the application. */
@@ -29,7 +30,7 @@ final class PostgresSession implements TargetSession {
     private final JobSettings job;
     private final Link link;
     private final DdlWriter ddl;
-    private final Map<TableShape, RowWriter> writers = new IdentityHashMap<>();
+    private final IdentityHashMap<TableShape, RowWriter> writers = new IdentityHashMap<>();
     private String role = JOB_USER;
     private int lockFailures;
 
@@ -137,6 +138,16 @@ final class PostgresSession implements TargetSession {
     }
 
     @Override
+    public boolean hasRows(TableName table) {
+        String name = Quote.name(table);
+        return as(null).one(
+                                Boolean.class,
+                                "SELECT EXISTS (SELECT FROM pg_class WHERE oid = to_regclass(?) AND relkind = 'r')",
+                                name)
+                && waitingForTableLocks(() -> link.one(Boolean.class, "SELECT EXISTS (SELECT FROM ONLY " + name + ")"));
+    }
+
+    @Override
     public void lockExclusively(List<TableName> tables) {
         onTables("LOCK TABLE %s IN ACCESS EXCLUSIVE MODE", tables);
     }
@@ -148,7 +159,8 @@ final class PostgresSession implements TargetSession {
 
     private void onTables(String statement, List<TableName> tables) {
         waitingForTableLocks(() -> {
-            as(null).execute(statement.formatted(tables.stream().map(table -> "ONLY " + Quote.name(table)).collect(joining(", "))));
+            as(null).execute(statement.formatted(
+                    tables.stream().map(table -> "ONLY " + Quote.name(table)).collect(joining(", "))));
             return tables;
         });
     }

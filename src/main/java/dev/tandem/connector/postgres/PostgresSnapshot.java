@@ -1,20 +1,22 @@
 package dev.tandem.connector.postgres;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tandem.jdbc.Link;
 import dev.tandem.model.Attribute;
-import java.util.stream.Collectors;
-import dev.tandem.spi.DatabaseException;
-import org.springframework.jdbc.core.JdbcTemplate;
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.Lines;
-import dev.tandem.jdbc.Link;
-import java.util.List;
 import dev.tandem.model.Located;
 import dev.tandem.model.SchemaObject;
-import java.util.Set;
-import dev.tandem.spi.Snapshot;
 import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
-import static java.util.stream.Collectors.joining;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.Snapshot;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.springframework.jdbc.core.JdbcTemplate;
+
 /** A REPEATABLE READ transaction, whose snapshot other connections can join. */
 final class PostgresSnapshot implements Snapshot {
     private static final long CHUNK_BYTES = 8 << 20;
@@ -33,7 +35,8 @@ final class PostgresSnapshot implements Snapshot {
         this.link = link;
         this.name = name;
         // The log has 32-bit transaction ids, which wrap around.
-        firstUnassigned = (int) (long) link.one(Long.class, "SELECT pg_snapshot_xmax(pg_current_snapshot())::text::int8");
+        firstUnassigned =
+                (int) (long) link.one(Long.class, "SELECT pg_snapshot_xmax(pg_current_snapshot())::text::int8");
         running = link.texts("SELECT pg_snapshot_xip(pg_current_snapshot())::text").stream()
                 .map(id -> (int) Long.parseLong(id))
                 .collect(Collectors.toSet());
@@ -50,7 +53,7 @@ final class PostgresSnapshot implements Snapshot {
     }
 
     @Override
-    public Snapshot share() {
+    public PostgresSnapshot share() {
         Link other = connections.open();
         join(other, name);
         return new PostgresSnapshot(connections, other, name);
@@ -82,36 +85,47 @@ final class PostgresSnapshot implements Snapshot {
     @Override
     public TableShape shape(Located table) {
         SchemaObject object = table.object();
-        List<TableShape.Column> columns = link.jdbc().query("""
+        List<TableShape.Column> columns = link.jdbc()
+                .query(
+                        """
                 SELECT attname, atttypid::int8, atttypmod FROM pg_attribute
                 WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum""",
-                (row, number) -> new TableShape.Column(row.getString(1), (int) row.getLong(2), row.getInt(3)),
-                CatalogIds.oid(object.id()));
-        return new TableShape(object.id(), table.topName(), columns, object.list(Attribute.KEY), object.has(Attribute.KEYLESS));
+                        (row, number) -> new TableShape.Column(row.getString(1), (int) row.getLong(2), row.getInt(3)),
+                        CatalogIds.oid(object.id()));
+        return new TableShape(
+                object.id(), table.topName(), columns, object.list(Attribute.KEY), object.has(Attribute.KEYLESS));
     }
 
     @Override
     public List<KeyRange> split(TableShape table, boolean textSortsAlike) {
         long oid = CatalogIds.oid(table.id());
-        long chunks = Math.min(MOST_CHUNKS, link.one(Long.class, "SELECT coalesce(pg_table_size(?::oid), 0)", oid) / CHUNK_BYTES);
+        long chunks = Math.min(
+                MOST_CHUNKS, link.one(Long.class, "SELECT coalesce(pg_table_size(?::oid), 0)", oid) / CHUNK_BYTES);
         if (chunks < 2) {
             return List.of(KeyRange.WHOLE);
         }
+        // A failure must not end the transaction, whose snapshot the readers are yet to join.
+        try (PostgresSnapshot sampler = share()) {
+            return sampler.sample(table, chunks, textSortsAlike);
+        }
+    }
+
+    private List<KeyRange> sample(TableShape table, long chunks, boolean textSortsAlike) {
+        long oid = CatalogIds.oid(table.id());
         hold(table);
         // Both nodes must agree on which rows lie in a range.
         List<String> leading = link.texts("""
                 SELECT a.attname FROM pg_index i JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = i.indkey[0]
                 WHERE i.indexrelid = tandem.key_index(?::oid) AND a.atttypid < 16384
-                  AND (a.attcollation IN (0, '"C"'::regcollation) OR (? AND a.attcollation = '"default"'::regcollation))""",
-                oid, textSortsAlike);
+                  AND (a.attcollation IN (0, '"C"'::regcollation) OR (? AND a.attcollation = '"default"'::regcollation))""", oid, textSortsAlike);
         if (leading.isEmpty()) {
             return List.of(KeyRange.WHOLE);
         }
         List<String> bounds = link.texts("""
                 SELECT format('%%s', unnest(percentile_disc(ARRAY(SELECT generate_series(1, %1$d - 1) / %1$d::float8))
                                            WITHIN GROUP (ORDER BY %2$s)))
-                FROM ONLY %3$s TABLESAMPLE SYSTEM (least(100, 100.0 * %4$d * 8192 / greatest(pg_relation_size(%5$d), 1)))"""
-                .formatted(chunks, Quote.name(leading.get(0)), Quote.name(table.name()), chunks * SAMPLED_PAGES_PER_CHUNK, oid));
+                FROM ONLY %3$s TABLESAMPLE SYSTEM (least(100, 100.0 * %4$d * 8192 / greatest(pg_relation_size(%5$d), 1)))""".formatted(
+                chunks, Quote.name(leading.get(0)), Quote.name(table.name()), chunks * SAMPLED_PAGES_PER_CHUNK, oid));
         return KeyRange.between(leading.get(0), bounds.stream().distinct().toList());
     }
 
@@ -119,7 +133,8 @@ final class PostgresSnapshot implements Snapshot {
     public Lines read(TableShape table, KeyRange range) {
         hold(table);
         String columns = table.columnNames().stream().map(Quote::name).collect(joining(", "));
-        return CopyStream.out(link, "SELECT " + columns + " FROM ONLY " + Quote.name(table.name()) + " WHERE " + Quote.range(range));
+        return CopyStream.out(
+                link, "SELECT " + columns + " FROM ONLY " + Quote.name(table.name()) + " WHERE " + Quote.range(range));
     }
 
     /** Queries use today's names and files, and a rewritten table looks empty to an older snapshot. */

@@ -1,9 +1,10 @@
 package dev.tandem.connector.postgres;
 
-import java.util.ArrayList;
 import dev.tandem.model.KeyRange;
-import java.util.List;
 import dev.tandem.model.TableName;
+import java.util.ArrayList;
+import java.util.List;
+
 /** The one place where names and values become SQL text. */
 final class Quote {
     private Quote() {}

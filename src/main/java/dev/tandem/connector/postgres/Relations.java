@@ -1,18 +1,20 @@
 package dev.tandem.connector.postgres;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.tandem.model.Attribute;
-import java.nio.ByteBuffer;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import dev.tandem.model.ObjectUpdate;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** The tables of a pgoutput stream, as of the message being read. Nothing here comes from today's catalog. */
 final class Relations {
     private record Key(List<String> columns, boolean keyless) {}
@@ -26,7 +28,8 @@ final class Relations {
     Relations(Collection<SchemaObject> catalog) {
         catalog.stream()
                 .filter(SchemaObject::holdsRows)
-                .forEach(table -> keys.put(table.id(), new Key(table.list(Attribute.KEY), table.has(Attribute.KEYLESS))));
+                .forEach(table ->
+                        keys.put(table.id(), new Key(table.list(Attribute.KEY), table.has(Attribute.KEYLESS))));
     }
 
     Relation get(int oid) {
@@ -48,7 +51,12 @@ final class Relations {
             }
         }
         String id = CatalogIds.ofTable(oid);
-        put(oid, fullIdentity || flagged.isEmpty() ? withKnownKey(id, name, columns) : new TableShape(id, name, columns, flagged, false), fullIdentity);
+        put(
+                oid,
+                fullIdentity || flagged.isEmpty()
+                        ? withKnownKey(id, name, columns)
+                        : new TableShape(id, name, columns, flagged, false),
+                fullIdentity);
     }
 
     void learnKey(ObjectUpdate update) {
@@ -56,11 +64,21 @@ final class Relations {
         if (columns == null) {
             return;
         }
-        keys.put(update.id(), new Key(columns, !update.attributes().getOrDefault(Attribute.KEYLESS, List.of()).isEmpty()));
+        keys.put(
+                update.id(),
+                new Key(
+                        columns,
+                        !update.attributes()
+                                .getOrDefault(Attribute.KEYLESS, List.of())
+                                .isEmpty()));
         int oid = (int) CatalogIds.oid(update.id());
         Relation known = byOid.get(oid);
         if (known != null && known.fullIdentity()) {
-            put(oid, withKnownKey(update.id(), known.shape().name(), known.shape().columns()), true);
+            put(
+                    oid,
+                    withKnownKey(
+                            update.id(), known.shape().name(), known.shape().columns()),
+                    true);
         }
     }
 

@@ -21,7 +21,8 @@ final class Rounding {
 
     static boolean wouldRound(int source, int sourceModifier, int target, int targetModifier) {
         // A domain's base type is not in the log; the DDL comparison covers it.
-        if (Integer.compareUnsigned(source, FIRST_USER_TYPE) >= 0 || (source == target && sourceModifier == targetModifier)) {
+        if (Integer.compareUnsigned(source, FIRST_USER_TYPE) >= 0
+                || (source == target && sourceModifier == targetModifier)) {
             return false;
         }
         return switch (target) {
@@ -30,14 +31,16 @@ final class Rounding {
             case NUMERIC -> targetModifier >= 0 && scale(source, sourceModifier) > scale(NUMERIC, targetModifier);
             case DATE -> true;
             case INTERVAL -> source != target || targetModifier >= 0;
-            case TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> !(source == target || widens(source, target))
-                    || (source != DATE && precision(sourceModifier) > precision(targetModifier));
+            case TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ ->
+                !(source == target || widens(source, target))
+                        || (source != DATE && precision(sourceModifier) > precision(targetModifier));
             default -> false;
         };
     }
 
     private static boolean widens(int source, int target) {
-        return (source == DATE && target == TIMESTAMP) || ((source == DATE || source == TIMESTAMP) && target == TIMESTAMPTZ);
+        return (source == DATE && target == TIMESTAMP)
+                || ((source == DATE || source == TIMESTAMP) && target == TIMESTAMPTZ);
     }
 
     private static int precision(int modifier) {

@@ -1,17 +1,19 @@
 package dev.tandem.connector.postgres;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.tandem.jdbc.Link;
+import dev.tandem.model.TableShape;
+import dev.tandem.spi.MisfitException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tandem.spi.MisfitException;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.tandem.model.TableShape;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A table as the target has it now, matched by column name against a source shape.
  *
@@ -36,7 +38,13 @@ record TargetTable(
      * @param type without domain or length, so that a value that is too long is an error and is never cut
      * @param equality its type's own "=", which the empty search path would not find for an extension's type
      */
-    record Column(String name, int cell, String type, String equality, boolean alwaysIdentity, @Nullable String fill) {
+    record Column(
+            String name,
+            int cell,
+            String type,
+            String equality,
+            boolean alwaysIdentity,
+            @Nullable String fill) {
         String quoted() {
             return Quote.name(name);
         }
@@ -90,7 +98,8 @@ record TargetTable(
             if (target == null) {
                 missing.add(source.name());
             } else if (Rounding.wouldRound(source.type(), source.modifier(), target.type(), target.modifier())) {
-                throw new MisfitException("column " + source.name() + " has a type on " + node + " that would round its values");
+                throw new MisfitException(
+                        "column " + source.name() + " has a type on " + node + " that would round its values");
             } else if (!target.generated()) {
                 columns.add(target.column().at(cell));
             }
@@ -111,16 +120,35 @@ record TargetTable(
     }
 
     static Map<String, Column> allColumns(Link link, long oid) {
-        return columnsOf(link, oid).values().stream().map(Found::column).collect(Collectors.toMap(Column::name, column -> column));
+        return columnsOf(link, oid).values().stream()
+                .map(Found::column)
+                .collect(Collectors.toMap(Column::name, column -> column));
     }
 
     private static Map<String, Found> columnsOf(Link link, long oid) {
         Map<String, Found> found = new LinkedHashMap<>();
-        link.jdbc().query(COLUMNS, row -> {
-            String fill = row.getString(8);
-            Column column = new Column(row.getString(1), -1, row.getString(2), "OPERATOR(" + row.getString(9) + ".=)", "a".equals(row.getString(5)), fill);
-            found.put(column.name(), new Found(column, (int) row.getLong(3), row.getInt(4), row.getBoolean(6), row.getBoolean(7) && fill == null));
-        }, oid);
+        link.jdbc()
+                .query(
+                        COLUMNS,
+                        row -> {
+                            String fill = row.getString(8);
+                            Column column = new Column(
+                                    row.getString(1),
+                                    -1,
+                                    row.getString(2),
+                                    "OPERATOR(" + row.getString(9) + ".=)",
+                                    "a".equals(row.getString(5)),
+                                    fill);
+                            found.put(
+                                    column.name(),
+                                    new Found(
+                                            column,
+                                            (int) row.getLong(3),
+                                            row.getInt(4),
+                                            row.getBoolean(6),
+                                            row.getBoolean(7) && fill == null));
+                        },
+                        oid);
         return found;
     }
 

@@ -1,13 +1,14 @@
 package dev.tandem.connector.postgres;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tandem.connector.postgres.TargetTable.Column;
 import dev.tandem.model.Bytes;
+import dev.tandem.model.Row;
+import dev.tandem.model.TandemException;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tandem.model.Row;
-import dev.tandem.model.TandemException;
-import static java.util.stream.Collectors.joining;
-import dev.tandem.connector.postgres.TargetTable.Column;
 import org.postgresql.util.PGBinaryObject;
 import org.postgresql.util.PGobject;
 
@@ -23,7 +24,9 @@ final class TextArrays {
 
     /** The rows as the relation "u". */
     String relation() {
-        return columns.stream().map(column -> "unnest(?) AS c" + column.cell()).collect(joining(", ", "(SELECT ", ") u"));
+        return columns.stream()
+                .map(column -> "unnest(?) AS c" + column.cell())
+                .collect(joining(", ", "(SELECT ", ") u"));
     }
 
     /** The same, with the row's number, from 1, as "n". */
@@ -33,11 +36,13 @@ final class TextArrays {
     }
 
     Object[] parameters(List<Row> rows) {
-        @Nullable Bytes[] byCell = new Bytes[columns.stream().mapToInt(Column::cell).max().orElse(-1) + 1];
+        @Nullable
+        Bytes[] byCell = new Bytes[columns.stream().mapToInt(Column::cell).max().orElse(-1) + 1];
         Object[] parameters = new Object[columns.size()];
         for (int i = 0; i < parameters.length; i++) {
             Bytes array = new Bytes(32 + 12 * rows.size());
-            for (int header : new int[] {1, 1, TEXT_OID, rows.size(), 1}) { // dimensions, nulls, type, length, first index
+            for (int header :
+                    new int[] {1, 1, TEXT_OID, rows.size(), 1}) { // dimensions, nulls, type, length, first index
                 array.addInt(header);
             }
             byCell[columns.get(i).cell()] = array;
@@ -86,7 +91,9 @@ final class TextArrays {
         /** The driver only asks for text if the URL turns binary parameters off. */
         @Override
         public String getValue() {
-            throw TandemException.refused("BAD_CONFIGURATION", "a node's url turns off binary transfer; remove binaryTransfer and preferQueryMode from it");
+            throw TandemException.refused(
+                    "BAD_CONFIGURATION",
+                    "a node's url turns off binary transfer; remove binaryTransfer and preferQueryMode from it");
         }
     }
 }

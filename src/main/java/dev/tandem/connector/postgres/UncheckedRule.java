@@ -1,19 +1,20 @@
 package dev.tandem.connector.postgres;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.ResultSet;
-import dev.tandem.model.Row;
-import dev.tandem.spi.RowWriter;
-import java.sql.SQLException;
-import dev.tandem.model.TableName;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.tandem.connector.postgres.TargetTable.Column;
+import dev.tandem.model.Row;
+import dev.tandem.model.TableName;
+import dev.tandem.spi.RowWriter;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A foreign key or a deferrable unique key. Triggers enforce both, and triggers are off in the replica role. */
 final class UncheckedRule implements RowWriter.Rule {
@@ -28,8 +29,11 @@ final class UncheckedRule implements RowWriter.Rule {
             WHERE c.oid IN (SELECT objid FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid IN (SELECT id FROM line)
                                 AND classid = 'pg_constraint'::regclass)
               AND own IN (SELECT id FROM line) AND c.conparentid = 0 AND c.convalidated
-              AND CASE side WHEN 'unique' THEN c.contype IN ('p', 'u') AND c.condeferrable ELSE c.contype = 'f' END"""
-            .formatted(scan("conrelid"), scan("confrelid"), columnNames("conrelid", "conkey"), columnNames("confrelid", "confkey"));
+              AND CASE side WHEN 'unique' THEN c.contype IN ('p', 'u') AND c.condeferrable ELSE c.contype = 'f' END""".formatted(
+                    scan("conrelid"),
+                    scan("confrelid"),
+                    columnNames("conrelid", "conkey"),
+                    columnNames("confrelid", "confkey"));
 
     private final PostgresSession session;
     private final TargetTable table;
@@ -48,7 +52,8 @@ final class UncheckedRule implements RowWriter.Rule {
     }
 
     private static String scan(String relation) {
-        return "(SELECT CASE relkind WHEN 'r' THEN 'ONLY ' ELSE '' END || oid::regclass FROM pg_class WHERE oid = c." + relation + ")";
+        return "(SELECT CASE relkind WHEN 'r' THEN 'ONLY ' ELSE '' END || oid::regclass FROM pg_class WHERE oid = c."
+                + relation + ")";
     }
 
     private static String columnNames(String relation, String numbers) {
@@ -91,7 +96,8 @@ final class UncheckedRule implements RowWriter.Rule {
         }
         List<String> names = asParent ? parentColumns : holderColumns;
         List<Column> values = names.stream()
-                .flatMap(wanted -> (asParent ? table.key() : table.columns()).stream().filter(column -> column.name().equals(wanted)))
+                .flatMap(wanted -> (asParent ? table.key() : table.columns())
+                        .stream().filter(column -> column.name().equals(wanted)))
                 .toList();
         if (values.size() < names.size()) {
             return isBroken();
@@ -99,22 +105,29 @@ final class UncheckedRule implements RowWriter.Rule {
         TextArrays arrays = new TextArrays(values);
         List<String> given = values.stream().map(Column::given).toList();
         String holders = "FROM " + holder + " c WHERE " + equal("c", holderColumns, given);
-        return exists(side.equals("unique")
+        return exists(
+                side.equals("unique")
                         ? "FROM " + arrays.relation() + " WHERE (SELECT count(*) " + holders + ") > 1"
-                        : "FROM (SELECT * FROM " + arrays.relation() + " WHERE " + orphan(given) + " OFFSET 0) u WHERE EXISTS (SELECT " + holders + " OFFSET 0)",
+                        : "FROM (SELECT * FROM " + arrays.relation() + " WHERE " + orphan(given)
+                                + " OFFSET 0) u WHERE EXISTS (SELECT " + holders + " OFFSET 0)",
                 arrays.parameters(rows));
     }
 
     @Override
     public boolean isBroken() {
-        List<String> stored = holderColumns.stream().map(column -> "c." + Quote.name(column)).toList();
-        return exists(side.equals("unique")
-                ? "FROM " + holder + " c WHERE " + present(stored) + " GROUP BY " + String.join(", ", stored) + " HAVING count(*) > 1"
-                : "FROM " + holder + " c WHERE " + orphan(stored), new Object[0]);
+        List<String> stored =
+                holderColumns.stream().map(column -> "c." + Quote.name(column)).toList();
+        return exists(
+                side.equals("unique")
+                        ? "FROM " + holder + " c WHERE " + present(stored) + " GROUP BY " + String.join(", ", stored)
+                                + " HAVING count(*) > 1"
+                        : "FROM " + holder + " c WHERE " + orphan(stored),
+                new Object[0]);
     }
 
     private String orphan(List<String> values) {
-        return present(values) + " AND NOT EXISTS (SELECT FROM " + parent + " p WHERE " + equal("p", parentColumns, values) + ")";
+        return present(values) + " AND NOT EXISTS (SELECT FROM " + parent + " p WHERE "
+                + equal("p", parentColumns, values) + ")";
     }
 
     private static String present(List<String> values) {
@@ -127,7 +140,8 @@ final class UncheckedRule implements RowWriter.Rule {
         }
         Map<String, Column> types = holderTypes;
         return IntStream.range(0, columns.size())
-                .mapToObj(i -> alias + "." + Quote.name(columns.get(i)) + " " + requireNonNull(types.get(holderColumns.get(i))).equality() + " " + values.get(i))
+                .mapToObj(i -> alias + "." + Quote.name(columns.get(i)) + " "
+                        + requireNonNull(types.get(holderColumns.get(i))).equality() + " " + values.get(i))
                 .collect(joining(" AND "));
     }
 

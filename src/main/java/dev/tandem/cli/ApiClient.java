@@ -1,0 +1,126 @@
+package dev.tandem.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tandem.job.DataDirectory;
+import dev.tandem.job.JobStatus;
+import dev.tandem.job.Operations;
+import dev.tandem.job.Problem;
+import dev.tandem.job.Teardown;
+import dev.tandem.job.WaitResult;
+import dev.tandem.model.TandemException;
+import dev.tandem.replicate.Resync;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** {@link Operations} on the daemon that owns a data directory. */
+final class ApiClient implements Operations {
+    static final String NO_DAEMON = "NO_DAEMON";
+    private static final int CONNECT_MILLIS = 5000;
+
+    private final DataDirectory data;
+
+    ApiClient(DataDirectory data) {
+        this.data = data;
+    }
+
+    @Override
+    public List<JobStatus> status() {
+        return List.of(call("GET", "/jobs", JobStatus[].class));
+    }
+
+    @Override
+    public JobStatus status(String job) {
+        return call("GET", path(job), JobStatus.class);
+    }
+
+    @Override
+    public WaitResult await(String job, Duration timeout) {
+        boolean brief = timeout.toSeconds() < 100;
+        return call(
+                "POST",
+                path(job) + "/wait?timeout="
+                        + (brief ? timeout.toMillis() + "ms" : Math.min(timeout.toSeconds(), 999_999) + "s"),
+                WaitResult.class);
+    }
+
+    @Override
+    public JobStatus start(String job) {
+        return call("POST", path(job) + "/start", JobStatus.class);
+    }
+
+    @Override
+    public JobStatus stop(String job) {
+        return call("POST", path(job) + "/stop", JobStatus.class);
+    }
+
+    @Override
+    public Resync.Started resync(String job, @Nullable String table, @Nullable String from) {
+        return call(
+                "POST",
+                path(job) + "/resync?" + parameter("table", table) + parameter("from", from),
+                Resync.Started.class);
+    }
+
+    @Override
+    public List<Teardown.Step> teardown(@Nullable String job, boolean execute) {
+        return List.of(
+                call("POST", "/teardown?" + parameter("job", job) + "execute=" + execute, Teardown.Step[].class));
+    }
+
+    private static String path(String job) {
+        if (!job.matches("[\\w-]+")) {
+            throw TandemException.refused(
+                    "UNKNOWN_JOB", "there is no job named " + job + "; 'tandem status' lists the jobs");
+        }
+        return "/jobs/" + job;
+    }
+
+    private static String parameter(String name, @Nullable String value) {
+        return value == null ? "" : name + "=" + URLEncoder.encode(value, UTF_8) + "&";
+    }
+
+    /** The JDK's older client starts in a fraction of the newer one's time, which is most of a command's. */
+    private <T> T call(String method, String path, Class<T> type) {
+        URI api = data.address().orElseThrow(this::noDaemon);
+        try {
+            HttpURLConnection connection =
+                    (HttpURLConnection) api.resolve("/api/v1" + path).toURL().openConnection(Proxy.NO_PROXY);
+            connection.setRequestMethod(method);
+            connection.setConnectTimeout(CONNECT_MILLIS);
+            connection.setInstanceFollowRedirects(false);
+            connection.setRequestProperty("Authorization", "Bearer " + data.token());
+            connection.setRequestProperty("Accept", "application/json");
+            int status = connection.getResponseCode();
+            if (status == HttpURLConnection.HTTP_OK) {
+                return JsonMapper.shared().readValue(connection.getInputStream(), type);
+            }
+            InputStream body = connection.getErrorStream();
+            JsonNode problem = JsonMapper.shared().readTree(body == null ? InputStream.nullInputStream() : body);
+            if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
+                throw noDaemon();
+            }
+            throw problem.has("nature")
+                    ? JsonMapper.shared().treeToValue(problem, Problem.class).toException()
+                    : TandemException.refused(
+                            "API_ERROR", api + " answered with HTTP status " + status + "; see the daemon's log");
+        } catch (IOException | tools.jackson.core.JacksonException e) {
+            throw noDaemon();
+        }
+    }
+
+    private TandemException noDaemon() {
+        return TandemException.temporary(
+                NO_DAEMON,
+                "no daemon answers for data-dir " + data + "; start one with 'tandem run', or name its file with -c");
+    }
+}

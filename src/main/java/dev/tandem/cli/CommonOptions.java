@@ -1,0 +1,25 @@
+package dev.tandem.cli;
+
+import java.nio.file.Path;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** The options that every verb takes, before or after its name. */
+final class CommonOptions {
+    @Option(
+            names = {"-c", "--config"},
+            paramLabel = "FILE",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "The configuration file. Default: tandem.yml")
+    Path file = Path.of("tandem.yml");
+
+    @Option(names = "--json", scope = CommandLine.ScopeType.INHERIT, description = "Print the result as JSON.")
+    boolean json;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+}

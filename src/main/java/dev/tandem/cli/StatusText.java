@@ -1,0 +1,59 @@
+package dev.tandem.cli;
+
+import dev.tandem.job.JobStatus;
+import dev.tandem.replicate.DirectionStatus;
+import dev.tandem.state.TableState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** A job's status for people to read. */
+final class StatusText {
+    private static final int MOST_COPYING_TABLES = 20;
+
+    private StatusText() {}
+
+    static List<String> of(JobStatus job) {
+        List<String> lines = new ArrayList<>();
+        lines.add(job.name() + ": " + job.state().label() + (job.problem().isEmpty() ? "" : ". " + job.problem()));
+        job.directions().forEach(direction -> lines.addAll(of(direction)));
+        if (job.suppressedErrors() > 0) {
+            lines.add("  DDL errors suppressed: " + job.suppressedErrors() + " (see the info file)");
+        }
+        return lines;
+    }
+
+    private static List<String> of(DirectionStatus direction) {
+        List<String> lines = new ArrayList<>();
+        lines.add(String.format(
+                Locale.ROOT,
+                "  %s -> %s: lag %.1f s, %d tables live, %,d rows applied, %,d copied, %,d lost conflicts%s",
+                direction.source(),
+                direction.target(),
+                direction.lagSeconds(),
+                direction.liveTables(),
+                direction.rowsApplied(),
+                direction.rowsCopied(),
+                direction.writesLost(),
+                direction.waitingFor().isEmpty() ? "" : ", waiting for " + direction.waitingFor()));
+        String copying = TableState.Status.COPYING.label();
+        direction.tables().stream()
+                .filter(table -> !table.state().equals(copying))
+                .forEach(table -> lines.add("    " + table.name() + ": " + table.state() + ", " + table.reason()));
+        direction.tables().stream()
+                .filter(table -> table.state().equals(copying))
+                .limit(MOST_COPYING_TABLES)
+                .forEach(table -> lines.add(String.format(
+                        Locale.ROOT,
+                        "    %s: copying, %d%%, %,d rows (%s)",
+                        table.name(),
+                        table.percentCopied(),
+                        table.rowsCopied(),
+                        table.reason())));
+        long more = direction.count(TableState.Status.COPYING) - MOST_COPYING_TABLES;
+        if (more > 0) {
+            lines.add("    and " + more + " more tables to copy");
+        }
+        return lines;
+    }
+}

@@ -1,0 +1,252 @@
+package dev.tandem.cli;
+
+import dev.tandem.config.Durations;
+import dev.tandem.config.Settings;
+import dev.tandem.config.SettingsFile;
+import dev.tandem.job.Check;
+import dev.tandem.job.DataDirectory;
+import dev.tandem.job.JobStatus;
+import dev.tandem.job.Jobs;
+import dev.tandem.job.Operations;
+import dev.tandem.job.Problem;
+import dev.tandem.job.Teardown;
+import dev.tandem.job.WaitResult;
+import dev.tandem.model.Lines;
+import dev.tandem.model.TandemException;
+import dev.tandem.replicate.Resync;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The command line. Results go to standard output, and failures to standard error as one line. */
+@Command(
+        name = "tandem",
+        description = "Keeps databases in step while both take writes, schema changes included.",
+        subcommands = JobCommand.class,
+        footer = {
+            "",
+            "Examples:",
+            "  tandem check --sql -c tandem.yml",
+            "  tandem run",
+            "  tandem wait shop --timeout 5m",
+            "  tandem resync shop orders --from east",
+            "",
+            "Exit status: 0 clean, 1 findings, 2 could not run."
+        })
+public final class TandemCommand {
+    static final int CLEAN = 0;
+    static final int FINDINGS = 1;
+    static final int FAILURE = 2;
+    private static final Duration POLL = Duration.ofMillis(50);
+
+    @Mixin
+    private final CommonOptions options = new CommonOptions();
+
+    private final Map<String, String> environment;
+    private final Consumer<Settings> daemon;
+    private final PrintWriter out;
+    private final PrintWriter err;
+
+    /** {@code daemon} runs the jobs, and returns when the process is told to end. */
+    public TandemCommand(Map<String, String> environment, Consumer<Settings> daemon, PrintWriter out, PrintWriter err) {
+        this.environment = environment;
+        this.daemon = daemon;
+        this.out = out;
+        this.err = err;
+    }
+
+    public int execute(String... arguments) {
+        int status = new CommandLine(this)
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((mistake, given) -> fail(TandemException.refused(
+                        "BAD_USAGE",
+                        mistake.getMessage() + "; see '"
+                                + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'")))
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (failure instanceof TandemException known) {
+                        return fail(known);
+                    }
+                    failure.printStackTrace(err);
+                    return FAILURE;
+                })
+                .execute(arguments);
+        out.flush();
+        err.flush();
+        return status;
+    }
+
+    private int fail(TandemException failure) {
+        err.println(failure.getMessage());
+        print(Problem.of(failure), List.of());
+        return failure.nature() == TandemException.Nature.FINDING ? FINDINGS : FAILURE;
+    }
+
+    void print(Object result, List<String> lines) {
+        if (options.json) {
+            out.println(JsonMapper.shared().writeValueAsString(result));
+        } else {
+            lines.stream().map(Lines::single).forEach(out::println);
+        }
+    }
+
+    private SettingsFile file() {
+        return new SettingsFile(options.file, environment);
+    }
+
+    Operations daemon() {
+        return new ApiClient(new DataDirectory(file().dataDir()));
+    }
+
+    /** A job that could not run is a failure; one that ran and found something is a finding. */
+    static int exitStatus(JobStatus job, boolean clean) {
+        boolean couldNotRun = job.state() != JobStatus.State.RUNNING
+                && job.state() != JobStatus.State.STARTING
+                && !job.problem().startsWith("DDL_MISMATCH");
+        return clean ? CLEAN : couldNotRun ? FAILURE : FINDINGS;
+    }
+
+    @Command(name = "run", description = "Run the daemon: start every job and serve HTTP.")
+    int run() {
+        daemon.accept(file().settings());
+        return CLEAN;
+    }
+
+    @Command(name = "check", description = "List every unmet prerequisite with its fix. Changes nothing.")
+    int check(
+            @Option(names = "--sql", description = "Print the fixes as the administrator's one-time script.")
+                    boolean sql) {
+        Check.Report report = Check.run(file().settings().jobs().values());
+        if (sql && !options.json) {
+            CheckText.script(report).forEach(out::println);
+        } else {
+            print(report, CheckText.list(report));
+        }
+        return !report.complete() ? FAILURE : sql || report.findings().isEmpty() ? CLEAN : FINDINGS;
+    }
+
+    @Command(name = "status", description = "Show each job's state, lag, and the tables that are not live.")
+    int status(@Parameters(paramLabel = "JOB", arity = "0..1") @Nullable String job) {
+        List<JobStatus> jobs = job == null ? daemon().status() : List.of(daemon().status(job));
+        print(
+                jobs,
+                jobs.stream().flatMap(status -> StatusText.of(status).stream()).toList());
+        return jobs.stream().allMatch(status -> status.healthy() || status.state() == JobStatus.State.STOPPED)
+                ? CLEAN
+                : FINDINGS;
+    }
+
+    @Command(
+            name = "wait",
+            description = "Wait until the first copy is done and all that was committed before now is applied.")
+    int await(
+            @Parameters(paramLabel = "JOB") String job,
+            @Option(
+                            names = "--timeout",
+                            paramLabel = "TIME",
+                            defaultValue = "60s",
+                            description = "Such as 500ms, 90s or 5m. Default: 60s")
+                    String timeout) {
+        Instant deadline = Instant.now()
+                .plus(Durations.parse(timeout)
+                        .orElseThrow(() -> TandemException.refused(
+                                "BAD_USAGE", "--timeout must be a length of time such as 500ms, 90s or 5m")));
+        WaitResult result = awaitWithDaemon(job, deadline);
+        boolean clean = result.caughtUp() && result.job().healthy();
+        boolean ended =
+                result.job().state() == JobStatus.State.FAILED || result.job().state() == JobStatus.State.STOPPED;
+        List<String> lines = new ArrayList<>(
+                clean || ended
+                        ? List.of()
+                        : List.of(
+                                result.caughtUp()
+                                        ? "Caught up, but tables are out of sync."
+                                        : "Timed out after " + timeout + "."));
+        lines.addAll(StatusText.of(result.job()));
+        print(result, lines);
+        return ended ? exitStatus(result.job(), false) : clean ? CLEAN : FINDINGS;
+    }
+
+    /** The daemon may still be starting, or be restarted meanwhile. */
+    private WaitResult awaitWithDaemon(String job, Instant deadline) {
+        Operations operations = daemon();
+        while (true) {
+            try {
+                return operations.await(job, Collections.max(List.of(Duration.between(Instant.now(), deadline), POLL)));
+            } catch (TandemException e) {
+                if (!e.code().equals(ApiClient.NO_DAEMON) || Instant.now().isAfter(deadline)) {
+                    throw e;
+                }
+                LockSupport.parkNanos(POLL.toNanos());
+            }
+        }
+    }
+
+    @Command(
+            name = "resync",
+            description = "Copy a table again, or all of them. Rows that it overwrites are kept in tandem.conflict.")
+    int resync(
+            @Parameters(paramLabel = "JOB", index = "0") String job,
+            @Parameters(paramLabel = "TABLE", index = "1", arity = "0..1") @Nullable String table,
+            @Option(
+                            names = "--from",
+                            paramLabel = "NODE",
+                            description =
+                                    "The node whose rows win. Default: the one whose changes were not applied, or else the job's source.")
+                    @Nullable
+                    String from) {
+        Resync.Started started = daemon().resync(job, table, from);
+        print(
+                started,
+                List.of("Copying %s from %s to %s. 'tandem wait %s' returns when that is done."
+                        .formatted(
+                                table != null && started.tables().size() == 1
+                                        ? started.tables().get(0)
+                                        : table != null ? String.join(", ", started.tables()) : "every table",
+                                started.from(),
+                                started.to(),
+                                job)));
+        return CLEAN;
+    }
+
+    @Command(
+            name = "teardown",
+            description = "Remove Tandem's slots, publications, triggers and schema from the nodes. Your tables stay.")
+    int teardown(
+            @Parameters(paramLabel = "JOB", arity = "0..1", description = "Default: every job") @Nullable String job,
+            @Option(names = "--execute", description = "Do it. Without this, the statements are only shown.")
+                    boolean execute) {
+        List<Teardown.Step> steps;
+        try {
+            steps = daemon().teardown(job, execute);
+        } catch (TandemException e) {
+            if (!e.code().equals(ApiClient.NO_DAEMON)) {
+                throw e;
+            }
+            steps = new Jobs(file().settings()).teardown(job, execute);
+        }
+        String outcome = steps.isEmpty()
+                ? "There is nothing to remove."
+                : execute ? "Removed." : "Nothing was changed. Add --execute to run these statements.";
+        print(
+                steps,
+                Stream.concat(steps.stream().map(step -> step.node() + ": " + step.sql()), Stream.of(outcome))
+                        .toList());
+        return CLEAN;
+    }
+}

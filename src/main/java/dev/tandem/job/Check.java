@@ -1,0 +1,61 @@
+package dev.tandem.job;
+
+import dev.tandem.config.JobSettings;
+import dev.tandem.replicate.NodePair;
+import dev.tandem.replicate.start.Prerequisites;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.Finding;
+import dev.tandem.spi.Inspection;
+import dev.tandem.spi.Node;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Lists the jobs' unmet prerequisites, and changes nothing. */
+public final class Check {
+    /** {@code complete} is false if a node could not be looked at. */
+    public record Report(List<Finding> findings, boolean complete) {}
+
+    private Check() {}
+
+    public static Report run(Collection<JobSettings> jobs) {
+        Set<Finding> findings = new LinkedHashSet<>();
+        boolean complete = true;
+        for (JobSettings job : jobs) {
+            try (NodePair nodes = NodePair.of(job)) {
+                Optional<Inspection> source = inspect(job, nodes.source(), true, findings);
+                Optional<Inspection> target = inspect(job, nodes.target(), false, findings);
+                if (source.isPresent() && target.isPresent()) {
+                    Prerequisites prerequisites = new Prerequisites(job, source.get(), target.get());
+                    findings.addAll(prerequisites.ofEveryStart());
+                    findings.addAll(prerequisites.ofFirstStart());
+                } else {
+                    complete = false;
+                }
+            }
+        }
+        return new Report(List.copyOf(findings), complete);
+    }
+
+    private static Optional<Inspection> inspect(JobSettings job, Node node, boolean isSource, Set<Finding> findings) {
+        try {
+            Inspection inspection = Prerequisites.inspect(job, node, isSource);
+            findings.addAll(inspection.findings());
+            return Optional.of(inspection);
+        } catch (DatabaseException e) {
+            int fixAt = e.reason().lastIndexOf("; ");
+            findings.add(
+                    fixAt < 0
+                            ? new Finding(node.name(), e.code(), e.reason(), "check the server", List.of())
+                            : new Finding(
+                                    node.name(),
+                                    e.code(),
+                                    e.reason().substring(0, fixAt),
+                                    e.reason().substring(fixAt + 2),
+                                    List.of()));
+            return Optional.empty();
+        }
+    }
+}

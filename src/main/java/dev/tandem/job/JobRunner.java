@@ -1,0 +1,236 @@
+package dev.tandem.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tandem.config.JobSettings;
+import dev.tandem.info.InfoCode;
+import dev.tandem.info.InfoFile;
+import dev.tandem.model.TandemException;
+import dev.tandem.replicate.DirectionStatus;
+import dev.tandem.replicate.Replication;
+import dev.tandem.replicate.Resync;
+import dev.tandem.replicate.apply.Tally;
+import dev.tandem.spi.ChangeSource;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one job running: starts it, and starts it again for as long as what stopped it may pass. */
+final class JobRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
+    private static final Duration POLL = Duration.ofMillis(10);
+
+    private record Phase(JobStatus.State state, @Nullable TandemException problem) {}
+
+    private final JobSettings job;
+    private final Replication.Surroundings around;
+    private volatile Phase phase = new Phase(JobStatus.State.STOPPED, null);
+    private volatile @Nullable Replication run;
+    private CompletableFuture<Boolean> stopRequest = CompletableFuture.completedFuture(true);
+    private CompletableFuture<Void> supervisor = CompletableFuture.completedFuture(null);
+
+    JobRunner(JobSettings job, Path dataDir, int jobCount) {
+        this.job = job;
+        this.around = new Replication.Surroundings(
+                new InfoFile(dataDir, job.name()),
+                dataDir.resolve("scratch").resolve(job.name()),
+                List.of(new Tally(), new Tally()),
+                jobCount);
+    }
+
+    /** Does nothing to a job that runs; one that waits to try again does so at once. */
+    synchronized void start() {
+        if (phase.state() != JobStatus.State.RUNNING && phase.state() != JobStatus.State.STARTING) {
+            restart(null);
+        }
+    }
+
+    private void restart(@Nullable String afreshFrom) {
+        halt();
+        phase = new Phase(JobStatus.State.STARTING, null);
+        CompletableFuture<Boolean> stop = new CompletableFuture<>();
+        stopRequest = stop;
+        supervisor = CompletableFuture.runAsync(
+                () -> supervise(stop, afreshFrom), task -> new Thread(task, job.name()).start());
+    }
+
+    synchronized void stop() {
+        halt();
+        if (phase.state() != JobStatus.State.STOPPED) {
+            phase = new Phase(JobStatus.State.STOPPED, null);
+            note(InfoCode.JOB_STOPPED, "stopped");
+        }
+    }
+
+    private void halt() {
+        stopRequest.complete(true);
+        Replication current = run;
+        if (current != null) {
+            current.stop();
+        }
+        supervisor.join();
+    }
+
+    private void supervise(CompletableFuture<Boolean> stop, @Nullable String afreshFrom) {
+        AtomicReference<@Nullable String> afresh = new AtomicReference<>(afreshFrom);
+        Duration pause = FIRST_PAUSE;
+        do {
+            Instant began = Instant.now();
+            TandemException problem = explained(runOnce(stop, afresh));
+            if (stop.isDone()) {
+                return;
+            }
+            boolean temporary = problem.nature() == TandemException.Nature.TEMPORARY;
+            TandemException last = phase.problem();
+            if (last == null || !last.getMessage().equals(problem.getMessage())) {
+                note(temporary ? InfoCode.JOB_RETRYING : InfoCode.JOB_FAILED, problem.getMessage());
+            }
+            phase = new Phase(temporary ? JobStatus.State.RETRYING : JobStatus.State.FAILED, problem);
+            if (!temporary) {
+                return;
+            }
+            boolean ranForLong = Instant.now().isAfter(began.plus(LONGEST_PAUSE));
+            pause = ranForLong ? FIRST_PAUSE : Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+        } while (!stop.copy()
+                .completeOnTimeout(false, pause.toMillis(), TimeUnit.MILLISECONDS)
+                .join());
+    }
+
+    private Throwable runOnce(CompletableFuture<Boolean> stop, AtomicReference<@Nullable String> afresh) {
+        try {
+            Replication current = new Replication(job, around);
+            run = current;
+            if (stop.isDone()) {
+                current.stop();
+            }
+            return current.run(afresh.get(), () -> {
+                afresh.set(null);
+                around.info()
+                        .write(
+                                InfoCode.JOB_STARTED,
+                                "started, " + job.source() + (job.bidirectional() ? " <-> " : " -> ") + job.target());
+                phase = new Phase(JobStatus.State.RUNNING, null);
+            });
+        } catch (RuntimeException | Error e) {
+            return e;
+        } finally {
+            run = null;
+        }
+    }
+
+    private static TandemException explained(Throwable failure) {
+        if (failure instanceof TandemException known) {
+            return known;
+        }
+        LOG.error("A job met a fault in Tandem itself", failure);
+        return TandemException.temporary("INTERNAL_ERROR", failure + "; the daemon's log has the details");
+    }
+
+    /** The status must still change when it is the info file that fails. */
+    private void note(InfoCode code, String text) {
+        try {
+            around.info().write(code, text);
+        } catch (TandemException e) {
+            LOG.debug("{}", e.getMessage());
+        }
+    }
+
+    JobStatus status() {
+        Phase now = phase;
+        Replication current = run;
+        return new JobStatus(
+                job.name(),
+                now.state(),
+                now.problem() == null ? "" : now.problem().getMessage(),
+                around.info().count(InfoCode.DDL_ERROR_SUPPRESSED),
+                current == null ? List.of() : current.status());
+    }
+
+    JobStatus awaitStarted() {
+        while (phase.state() == JobStatus.State.STARTING) {
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+        return status();
+    }
+
+    WaitResult await(Duration timeout) {
+        Instant deadline = Instant.now().plus(timeout);
+        do {
+            Replication current = run;
+            if (phase.state() == JobStatus.State.RUNNING && current != null && hasCaughtUp(current, deadline)) {
+                return new WaitResult(true, status());
+            }
+            LockSupport.parkNanos(POLL.toNanos());
+        } while (Instant.now().isBefore(deadline)
+                && phase.state() != JobStatus.State.FAILED
+                && phase.state() != JobStatus.State.STOPPED);
+        return new WaitResult(false, status());
+    }
+
+    /** A run that fails meanwhile is followed by another, which can be waited for in turn. */
+    private static boolean hasCaughtUp(Replication current, Instant deadline) {
+        try {
+            return current.awaitCaughtUp(deadline);
+        } catch (TandemException e) {
+            return false;
+        }
+    }
+
+    Resync.Started resync(@Nullable String table, @Nullable String from) {
+        List<String> sources = job.bidirectional()
+                ? List.of(job.source().name(), job.target().name())
+                : List.of(job.source().name());
+        if (from != null && !sources.contains(from)) {
+            throw TandemException.refused(
+                    "UNKNOWN_NODE", "job " + job.name() + " does not read from " + from + "; use one of " + sources);
+        }
+        awaitStarted();
+        Replication current = run;
+        Phase now = phase;
+        boolean gap = now.problem() != null && now.problem().code().equals(ChangeSource.GAP);
+        if (gap || (table == null && current != null && current.hasLostCatalog())) {
+            return startAfresh(requireNonNullElse(from, job.source().name()));
+        }
+        if (current == null || now.state() != JobStatus.State.RUNNING) {
+            throw notRunning();
+        }
+        return current.resync(table, from);
+    }
+
+    /** After a gap any table may lack changes, so all are copied, whichever one was named. */
+    private Resync.Started startAfresh(String from) {
+        synchronized (this) {
+            restart(from);
+        }
+        JobStatus started = awaitStarted();
+        DirectionStatus leading = started.directions().stream()
+                .filter(direction -> direction.source().equals(from))
+                .findFirst()
+                .orElseThrow(this::notRunning);
+        return new Resync.Started(
+                from,
+                leading.target(),
+                leading.tables().stream().map(DirectionStatus.Table::name).toList());
+    }
+
+    private TandemException notRunning() {
+        JobStatus status = status();
+        return TandemException.refused(
+                "JOB_NOT_RUNNING",
+                "job " + job.name() + " is " + status.state().label() + "; "
+                        + (status.problem().isEmpty()
+                                ? "run 'tandem job start " + job.name() + "' first"
+                                : status.problem()));
+    }
+}

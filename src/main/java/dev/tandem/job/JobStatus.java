@@ -1,0 +1,36 @@
+package dev.tandem.job;
+
+import dev.tandem.replicate.DirectionStatus;
+import dev.tandem.state.TableState;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Where a job stands.
+ *
+ * @param problem why it is not running, in one line; empty if it runs
+ * @param suppressedErrors DDL errors that went to the info file since the daemon started
+ */
+public record JobStatus(
+        String name, State state, String problem, long suppressedErrors, List<DirectionStatus> directions) {
+    public enum State {
+        STARTING,
+        RUNNING,
+        /** Something is in the way that may pass, and the job tries again by itself. */
+        RETRYING,
+        /** Needs a person. */
+        FAILED,
+        STOPPED;
+
+        @com.fasterxml.jackson.annotation.JsonValue
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Whether the job runs, or is about to, and no table is out of sync. */
+    public boolean healthy() {
+        return (state == State.RUNNING || state == State.STARTING)
+                && directions.stream().allMatch(direction -> direction.count(TableState.Status.OUT_OF_SYNC) == 0);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.tandem.job;
+
+import dev.tandem.replicate.Resync;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The one set of things that a user can do to a daemon's jobs. */
+public interface Operations {
+    List<JobStatus> status();
+
+    JobStatus status(String job);
+
+    WaitResult await(String job, Duration timeout);
+
+    /** Returns once the job runs or has met a problem. */
+    JobStatus start(String job);
+
+    JobStatus stop(String job);
+
+    /**
+     * Has a table copied again, or all of them.
+     *
+     * @param from the node whose rows win
+     */
+    Resync.Started resync(String job, @Nullable String table, @Nullable String from);
+
+    /** Only lists the statements, unless {@code execute} is set. */
+    List<Teardown.Step> teardown(@Nullable String job, boolean execute);
+}

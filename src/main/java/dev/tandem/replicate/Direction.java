@@ -1,0 +1,230 @@
+package dev.tandem.replicate;
+
+import dev.tandem.info.InfoCode;
+import dev.tandem.info.InfoEntry;
+import dev.tandem.model.Located;
+import dev.tandem.model.TableName;
+import dev.tandem.model.Transaction;
+import dev.tandem.replicate.apply.Applier;
+import dev.tandem.replicate.apply.Ledger;
+import dev.tandem.replicate.apply.Route;
+import dev.tandem.replicate.apply.Tally;
+import dev.tandem.replicate.conflict.Arbiter;
+import dev.tandem.replicate.forward.EventApplier;
+import dev.tandem.replicate.forward.Forwarder;
+import dev.tandem.replicate.log.Log;
+import dev.tandem.replicate.log.LogReader;
+import dev.tandem.replicate.resync.CopyProgress;
+import dev.tandem.replicate.resync.CopyRounds;
+import dev.tandem.replicate.resync.Opposite;
+import dev.tandem.schema.Catalog;
+import dev.tandem.state.Checkpoint;
+import dev.tandem.state.TableState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** One direction of a running job: a thread that applies batches, copies tables and runs what it is asked to. */
+final class Direction implements Opposite {
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final Duration POLL_WITH_WORK_LEFT = Duration.ofMillis(2);
+    /** While the reader works through a backlog, large batches fold better than the small ones it could hand over. */
+    private static final Duration READER_IS_BEHIND = Duration.ofMillis(100);
+
+    private static final Duration LONGEST_LINGER = Duration.ofMillis(300);
+    private static final Duration REPORT_CONFLICTS_EVERY = Duration.ofSeconds(10);
+
+    private record Request(Runnable work, CompletableFuture<Boolean> done) {}
+
+    private final Ledger ledger;
+    private final Catalog catalog;
+    private final LogReader log;
+    private final Arbiter arbiter;
+    private final Tally tally;
+    private final Applier applier;
+    private final CopyProgress progress;
+    private final CopyRounds copies;
+    private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
+    private long lossesReported;
+    private Instant reportedAt = Instant.EPOCH;
+    private Instant batchStartedAt = Instant.now();
+
+    Direction(
+            Ledger ledger,
+            Catalog catalog,
+            Checkpoint checkpoint,
+            LogReader log,
+            Arbiter arbiter,
+            CopyRounds.Shared shared,
+            Tally tally) {
+        this.ledger = ledger;
+        this.catalog = catalog;
+        this.log = log;
+        this.arbiter = arbiter;
+        this.tally = tally;
+        this.applier = new Applier(ledger, arbiter, new Forwarder(ledger, catalog), log, checkpoint, tally);
+        this.progress = new CopyProgress(tally);
+        this.copies = new CopyRounds(ledger, catalog, applier, arbiter, log, shared, progress);
+        this.lossesReported = tally.writesLost();
+    }
+
+    /** Only ends by throwing. */
+    void run(Opposite opposite) {
+        Thread self = Thread.currentThread();
+        try (arbiter) {
+            log.pulse();
+            tally.waitingFor(
+                    arbiter.isTwoWay()
+                            ? "the end of the log of " + route().target().name()
+                            : "");
+            arbiter.targetLog().barrier(Log.NO_DEADLINE);
+            tally.waitingFor("");
+            while (true) {
+                log.requireRunning();
+                serveRequests();
+                boolean copied = copies.runIfDue(opposite);
+                if (!ledger.isComplete() && !ledger.isCopying()) {
+                    ledger.tryTransaction(applier.checkpoint(), () -> new EventApplier(ledger).applyDeferred(catalog));
+                }
+                if (!applyNext() && !copied) {
+                    rest(self);
+                }
+                reportLosses();
+            }
+        }
+    }
+
+    private boolean applyNext() {
+        if (log.behindBy().compareTo(READER_IS_BEHIND) > 0
+                && Instant.now().isBefore(batchStartedAt.plus(LONGEST_LINGER))) {
+            return false;
+        }
+        batchStartedAt = Instant.now();
+        return applier.applyNext(log.position());
+    }
+
+    private void rest(Thread self) {
+        applier.idle();
+        log.onProgress(() -> LockSupport.unpark(self));
+        if (log.lastChange() > applier.checkpoint().applied().position() || ledger.isCopying()) {
+            log.onProgress(() -> {});
+            LockSupport.parkNanos(POLL_WITH_WORK_LEFT.toNanos());
+        } else {
+            LockSupport.parkNanos(POLL.toNanos());
+            log.onProgress(() -> {});
+        }
+    }
+
+    private void serveRequests() {
+        for (Request request = requests.peek();
+                request != null && ledger.tryTransaction(applier.checkpoint(), request.work());
+                request = requests.peek()) {
+            requests.remove(request);
+            request.done().complete(true);
+        }
+    }
+
+    private void reportLosses() {
+        long lost = tally.writesLost() - lossesReported;
+        if (lost > 0 && Instant.now().isAfter(reportedAt.plus(REPORT_CONFLICTS_EVERY))) {
+            route().info()
+                    .write(
+                            route().label(),
+                            List.of(InfoEntry.now(
+                                    InfoCode.CONFLICTS_SETTLED,
+                                    "%d %s on %s lost to later writes; see tandem.conflict on %s"
+                                            .formatted(
+                                                    lost,
+                                                    lost == 1 ? "write" : "writes",
+                                                    route().source().name(),
+                                                    route().target().name()))));
+            lossesReported += lost;
+            reportedAt = Instant.now();
+        }
+    }
+
+    /** Changes table states on this direction's own thread. */
+    CompletableFuture<Boolean> submit(Consumer<Ledger> work) {
+        Request request = new Request(() -> work.accept(ledger), new CompletableFuture<>());
+        requests.add(request);
+        return request.done();
+    }
+
+    Route route() {
+        return ledger.route();
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    LogReader log() {
+        return log;
+    }
+
+    boolean isComplete() {
+        return ledger.isComplete();
+    }
+
+    @Override
+    public long settled() {
+        return applier.settled();
+    }
+
+    TableState stateOf(String tableId) {
+        return ledger.committedStates().getOrDefault(tableId, TableState.LIVE);
+    }
+
+    @Override
+    public TableState stateOf(TableName table) {
+        return catalog.find(table).map(found -> stateOf(found.object().id())).orElse(TableState.LIVE);
+    }
+
+    DirectionStatus status() {
+        List<DirectionStatus.Table> tables = new ArrayList<>();
+        ledger.committedStates().forEach((id, state) -> {
+            CopyProgress.OfTable copy = progress.of(id);
+            boolean started = state.isCopying() && state.planned();
+            tables.add(new DirectionStatus.Table(
+                    catalog.locate(id).map(Located::toString).orElse(id),
+                    state.status().label(),
+                    state.reason().isEmpty() ? "some of its DDL was not applied; see the info file" : state.reason(),
+                    started ? copy.percent() : 0,
+                    started ? copy.rows() : 0));
+        });
+        tables.sort(Comparator.comparing(DirectionStatus.Table::name));
+        int live = (int) catalog.tables().stream()
+                .filter(table -> stateOf(table.object().id()).status() == TableState.Status.LIVE)
+                .count();
+        return new DirectionStatus(
+                route().source().name(),
+                route().target().name(),
+                settled(),
+                lag().toMillis() / 1000.0,
+                tally.waitingFor(),
+                tally.rowsApplied(),
+                tally.rowsCopied(),
+                tally.writesLost(),
+                live,
+                tables);
+    }
+
+    private Duration lag() {
+        Iterator<Transaction> pending = log.between(
+                        applier.checkpoint().applied().position(), log.position())
+                .iterator();
+        if (!pending.hasNext()) {
+            return log.behindBy();
+        }
+        Duration age = Duration.between(pending.next().time(), Instant.now());
+        return age.isNegative() ? Duration.ZERO : age;
+    }
+}

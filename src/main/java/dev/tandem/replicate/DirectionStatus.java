@@ -1,0 +1,32 @@
+package dev.tandem.replicate;
+
+import dev.tandem.state.TableState;
+import java.util.List;
+
+/**
+ * Where one direction of a job stands. The counts run from the daemon's start.
+ *
+ * @param lagSeconds the age of the oldest change that is not applied yet
+ * @param tables the tables that are not live, or whose definitions may differ
+ */
+public record DirectionStatus(
+        String source,
+        String target,
+        long position,
+        double lagSeconds,
+        String waitingFor,
+        long rowsApplied,
+        long rowsCopied,
+        long writesLost,
+        int liveTables,
+        List<Table> tables) {
+    public record Table(String name, String state, String reason, int percentCopied, long rowsCopied) {}
+
+    public long count(TableState.Status status) {
+        return status == TableState.Status.LIVE
+                ? liveTables
+                : tables.stream()
+                        .filter(table -> table.state().equals(status.label()))
+                        .count();
+    }
+}

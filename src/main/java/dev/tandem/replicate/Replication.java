@@ -1,0 +1,166 @@
+package dev.tandem.replicate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tandem.config.JobSettings;
+import dev.tandem.info.InfoFile;
+import dev.tandem.model.TandemException;
+import dev.tandem.replicate.apply.Tally;
+import dev.tandem.replicate.log.LogReader;
+import dev.tandem.replicate.resync.Opposite;
+import dev.tandem.state.TableState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.FileSystemUtils;
+
+/** One run of a replicate job, from connecting to its first failure or its stop. Nothing in memory outlives it. */
+public final class Replication {
+    private static final Duration POLL = Duration.ofMillis(2);
+
+    /**
+     * What a job keeps from run to run.
+     *
+     * @param tallies one for each direction, the forward one first
+     * @param jobCount how many jobs share the heap
+     */
+    public record Surroundings(InfoFile info, Path scratch, List<Tally> tallies, int jobCount) {}
+
+    private final NodePair nodes;
+    private final Surroundings around;
+    private final ReentrantLock copyTurn = new ReentrantLock();
+    private final List<LogReader> logs = new CopyOnWriteArrayList<>();
+    private final List<CompletableFuture<Void>> threads = new ArrayList<>();
+    private final CompletableFuture<Throwable> ended = new CompletableFuture<>();
+    private volatile List<Direction> directions = List.of();
+    private volatile Upkeep upkeep = new Upkeep(List.of());
+
+    public Replication(JobSettings job, Surroundings around) {
+        this.nodes = NodePair.of(job);
+        this.around = around;
+    }
+
+    /**
+     * Runs until the job fails or is stopped, and returns the cause once all its threads have ended.
+     *
+     * @param afreshFrom the node whose rows win, if the job is to forget its place in the logs
+     */
+    public Throwable run(@Nullable String afreshFrom, Runnable onStarted) {
+        try {
+            emptyScratch();
+            List<Direction> started = new Startup(nodes, around).run(afreshFrom, copyTurn, logs::add);
+            for (Direction direction : started) {
+                Opposite opposite = started.stream()
+                        .filter(other -> other != direction)
+                        .findFirst()
+                        .map(Opposite.class::cast)
+                        .orElse(Opposite.NONE);
+                spawn(direction.route().source().name() + " reader", direction.log()::run);
+                spawn(direction.route().label(), () -> direction.run(opposite));
+            }
+            upkeep = new Upkeep(started);
+            directions = started;
+            onStarted.run();
+            while (ended.copy()
+                    .thenApply(cause -> false)
+                    .completeOnTimeout(true, 1, TimeUnit.SECONDS)
+                    .join()) {
+                upkeep.tick();
+            }
+        } catch (RuntimeException e) {
+            ended.complete(e);
+        }
+        nodes.close();
+        logs.forEach(LogReader::close);
+        threads.forEach(CompletableFuture::join);
+        FileSystemUtils.deleteRecursively(around.scratch().toFile());
+        return ended.join();
+    }
+
+    private void emptyScratch() {
+        try {
+            FileSystemUtils.deleteRecursively(around.scratch());
+            Files.createDirectories(around.scratch());
+        } catch (IOException e) {
+            throw TandemException.temporary(
+                    "SCRATCH_FILE", "cannot use " + around.scratch() + " (" + e + "); make data-dir writable");
+        }
+    }
+
+    private void spawn(String name, Runnable work) {
+        threads.add(CompletableFuture.runAsync(
+                        work, task -> new Thread(task, nodes.job().name() + " " + name).start())
+                .exceptionally(failure -> {
+                    ended.complete(requireNonNullElse(failure.getCause(), failure));
+                    return null;
+                }));
+    }
+
+    /** May be called from any thread, also during the start. An open batch is rolled back. */
+    public void stop() {
+        ended.complete(TandemException.temporary("STOPPING", "the job is stopping"));
+        nodes.close();
+    }
+
+    public List<DirectionStatus> status() {
+        return directions.stream().map(Direction::status).toList();
+    }
+
+    /** Whether a source has run a statement that it could not describe, after which only a fresh start helps. */
+    public boolean hasLostCatalog() {
+        return directions.stream()
+                .anyMatch(direction -> direction.stateOf(TableState.CATALOG).isOutOfSync());
+    }
+
+    /** True once no copy is left and all that was committed before the call is applied; false if time or the run ends. */
+    public boolean awaitCaughtUp(Instant deadline) {
+        // What one direction applies can come back as news about the other's tables, so the second pass waits for that.
+        for (int pass = 0; pass < directions.size(); pass++) {
+            for (Direction direction : directions) {
+                long position = direction.log().barrier(Duration.between(Instant.now(), deadline));
+                if (!await(() -> direction.settled() >= position && direction.isComplete(), deadline)) {
+                    return false;
+                }
+            }
+        }
+        upkeep.tendSequences();
+        return !ended.isDone();
+    }
+
+    private boolean await(BooleanSupplier condition, Instant deadline) {
+        while (!condition.getAsBoolean()) {
+            if (ended.isDone() || Instant.now().isAfter(deadline)) {
+                return false;
+            }
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+        return true;
+    }
+
+    public Resync.Started resync(@Nullable String table, @Nullable String from) {
+        // No round may start until both directions know of the request.
+        copyTurn.lock();
+        try {
+            return new Resync(directions).start(table, from, request -> {
+                if (!await(request::isDone, Instant.MAX)) {
+                    throw TandemException.temporary(
+                            "JOB_NOT_RUNNING",
+                            "the job stopped before it had taken the request; ask again once it runs");
+                }
+            });
+        } finally {
+            copyTurn.unlock();
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package dev.tandem.replicate;
+
+import dev.tandem.config.JobSettings;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TandemException;
+import dev.tandem.replicate.apply.Ledger;
+import dev.tandem.replicate.apply.Route;
+import dev.tandem.replicate.conflict.AppliedHistory;
+import dev.tandem.replicate.conflict.Arbiter;
+import dev.tandem.replicate.conflict.Peer;
+import dev.tandem.replicate.log.Backlog;
+import dev.tandem.replicate.log.Log;
+import dev.tandem.replicate.log.LogReader;
+import dev.tandem.replicate.resync.CopyRounds;
+import dev.tandem.replicate.start.DdlCheck;
+import dev.tandem.replicate.start.FirstStart;
+import dev.tandem.replicate.start.Prerequisites;
+import dev.tandem.schema.Catalog;
+import dev.tandem.spi.ChangeSource;
+import dev.tandem.spi.Node;
+import dev.tandem.state.Checkpoint;
+import dev.tandem.state.CheckpointStore;
+import dev.tandem.state.JobState;
+import dev.tandem.state.StateSchema;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a job from two unconnected nodes to directions that are ready to run. */
+final class Startup {
+    /** Each of a job's two backlogs and two indexes may take this part of the heap before it spills. */
+    private static final int HEAP_SHARE = 10;
+
+    private static final int INDEX_ENTRY_BYTES = 250;
+
+    private record Stored(Ledger ledger, Catalog catalog, Checkpoint checkpoint) {}
+
+    private final NodePair nodes;
+    private final JobSettings job;
+    private final Replication.Surroundings around;
+    private final long budget;
+
+    Startup(NodePair nodes, Replication.Surroundings around) {
+        this.nodes = nodes;
+        this.job = nodes.job();
+        this.around = around;
+        this.budget = Runtime.getRuntime().maxMemory() / HEAP_SHARE / around.jobCount();
+    }
+
+    /**
+     * Returns the forward direction first.
+     *
+     * @param afreshFrom the node whose rows win, if the job is to forget its place in the logs
+     * @param opened is given each reader as soon as it needs closing
+     */
+    List<Direction> run(@Nullable String afreshFrom, ReentrantLock copyTurn, Consumer<LogReader> opened) {
+        Prerequisites prerequisites = new Prerequisites(
+                job,
+                Prerequisites.inspect(job, nodes.source(), true),
+                Prerequisites.inspect(job, nodes.target(), false));
+        Prerequisites.require(prerequisites.ofEveryStart());
+        nodes.both().forEach(Node::lease);
+        nodes.both().forEach(StateSchema::migrate);
+        List<Route> routes = new ArrayList<>(List.of(route(nodes.source(), nodes.target(), true, prerequisites)));
+        if (job.bidirectional()) {
+            routes.add(route(nodes.target(), nodes.source(), false, prerequisites));
+        }
+        boolean first = setUp(routes, afreshFrom, prerequisites);
+        // Both epochs are raised before anything else is read, so that no earlier writer can still commit.
+        List<Checkpoint> checkpoints = routes.stream().map(this::takeOver).toList();
+        List<Stored> stored = IntStream.range(0, routes.size())
+                .mapToObj(i -> load(routes.get(i), checkpoints.get(i)))
+                .toList();
+        List<LogReader> logs = new ArrayList<>();
+        for (Stored direction : stored) {
+            Node source = direction.ledger().route().source();
+            logs.add(new LogReader(
+                    source.name(),
+                    source.capture(),
+                    direction.checkpoint().floor(),
+                    direction.catalog().all(),
+                    new Backlog(around.scratch(), budget)));
+            opened.accept(logs.get(logs.size() - 1));
+        }
+        if (!first && job.compareDdl()) {
+            compare(stored);
+        }
+        return directions(stored, logs, new CopyRounds.Shared(copyTurn, around.scratch()));
+    }
+
+    private Route route(Node from, Node to, boolean forward, Prerequisites prerequisites) {
+        return new Route(
+                job, from, to, forward, prerequisites.roles(forward), prerequisites.textSortsAlike(), around.info());
+    }
+
+    private CheckpointStore checkpointsOn(Node node) {
+        return JobState.of(job.name(), node::state).checkpoints();
+    }
+
+    /** Returns whether this was a first start. */
+    private boolean setUp(List<Route> routes, @Nullable String afreshFrom, Prerequisites prerequisites) {
+        Optional<Checkpoint> checkpoint = checkpointsOn(nodes.target()).read();
+        Stream.concat(checkpoint.stream(), checkpointsOn(nodes.source()).read().stream())
+                .filter(known -> !known.definition().equals(job.definition()))
+                .findFirst()
+                .ifPresent(known -> {
+                    throw TandemException.refused(
+                            "JOB_CHANGED",
+                            "job %s was set up with %s; restore these settings, or run 'tandem teardown %s --execute' and start anew"
+                                    .formatted(job.name(), known.definition(), job.name()));
+                });
+        if (afreshFrom == null && checkpoint.filter(Checkpoint::ready).isPresent()) {
+            return false;
+        }
+        int leading = afreshFrom != null && afreshFrom.equals(nodes.target().name()) ? 1 : 0;
+        FirstStart start = new FirstStart(
+                routes.get(leading),
+                job.bidirectional() ? Optional.of(routes.get(1 - leading)) : Optional.empty(),
+                afreshFrom != null);
+        if (afreshFrom == null) {
+            Prerequisites.require(prerequisites.ofFirstStart());
+            start.check(checkpoint.isPresent());
+        }
+        start.run(checkpoint.isPresent());
+        return true;
+    }
+
+    private Checkpoint takeOver(Route route) {
+        return checkpointsOn(route.target())
+                .takeOver()
+                .orElseThrow(() -> TandemException.refused(
+                        ChangeSource.GAP,
+                        "%s has lost the job's checkpoint, so changes may be missing; run 'tandem resync %s' to copy the tables again"
+                                .formatted(route.target().name(), job.name())));
+    }
+
+    private Stored load(Route route, Checkpoint checkpoint) {
+        Ledger ledger = new Ledger(route);
+        return new Stored(
+                ledger, new Catalog(job.name(), ledger.store().objects().all()), checkpoint);
+    }
+
+    private void compare(List<Stored> stored) {
+        Set<TableName> excused = new HashSet<>();
+        for (Stored direction : stored) {
+            Stream.concat(
+                            direction.ledger().committedStates().keySet().stream(),
+                            direction.ledger().committedDeferrals().stream())
+                    .flatMap(id -> direction.catalog().locate(id).stream())
+                    .forEach(object -> excused.add(object.topName()));
+        }
+        DdlCheck.beforeRestart(
+                stored.get(0).ledger().route(),
+                stored.get(0).catalog(),
+                stored.stream().skip(1).findFirst().map(Stored::catalog),
+                excused);
+    }
+
+    private List<Direction> directions(List<Stored> stored, List<LogReader> logs, CopyRounds.Shared shared) {
+        List<Peer> peers = List.of(
+                new Peer(
+                        nodes.source().name(),
+                        logs.get(0),
+                        job.bidirectional() ? historyOn(nodes.source()) : AppliedHistory.none()),
+                new Peer(
+                        nodes.target().name(),
+                        job.bidirectional() ? logs.get(1) : Log.UNREAD,
+                        historyOn(nodes.target())));
+        return IntStream.range(0, stored.size())
+                .mapToObj(i -> {
+                    Stored direction = stored.get(i);
+                    Arbiter arbiter = new Arbiter(
+                            peers.get(i), peers.get(1 - i), around.scratch().resolve("index-" + i), (int)
+                                    Math.min(1 << 30, budget / INDEX_ENTRY_BYTES));
+                    return new Direction(
+                            direction.ledger(),
+                            direction.catalog(),
+                            direction.checkpoint(),
+                            logs.get(i),
+                            arbiter,
+                            shared,
+                            around.tallies().get(i));
+                })
+                .toList();
+    }
+
+    private AppliedHistory historyOn(Node node) {
+        return new AppliedHistory(checkpointsOn(node).batches());
+    }
+}

@@ -1,0 +1,96 @@
+package dev.tandem.replicate;
+
+import dev.tandem.info.InfoCode;
+import dev.tandem.model.TableName;
+import dev.tandem.replicate.apply.Route;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.Sequences;
+import dev.tandem.state.JobState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The chores that go by the clock and not by the log. */
+final class Upkeep {
+    private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
+    private static final int SEQUENCES_EVERY = 5;
+    private static final int CONFLICT_RECORDS_EVERY = 3600;
+
+    private final List<Direction> directions;
+    private final Set<String> reported = ConcurrentHashMap.newKeySet();
+    private long seconds;
+
+    Upkeep(List<Direction> directions) {
+        this.directions = directions;
+    }
+
+    /** Call once a second. */
+    void tick() {
+        directions.forEach(direction -> direction.log().pulse());
+        seconds++;
+        if (seconds % SEQUENCES_EVERY == 0) {
+            tendSequences();
+        }
+        if (seconds % CONFLICT_RECORDS_EVERY == SEQUENCES_EVERY) {
+            directions.stream()
+                    .map(Direction::route)
+                    .forEach(route -> chore(() -> JobState.of(route.job().name(), route.target()::state)
+                            .conflicts()
+                            .forgetBefore(Instant.now().minus(route.job().conflictRetention()))));
+        }
+    }
+
+    /** Counters are not in the log. One way, the target's follow the source's; two ways, each stays in its half. */
+    void tendSequences() {
+        for (Direction direction : directions) {
+            Route route = direction.route();
+            chore(() -> {
+                if (route.job().bidirectional()) {
+                    route.source().sequences().keepInRange().forEach(report -> report(route, report));
+                    return;
+                }
+                Map<TableName, Long> values = route.source().sequences().values();
+                values.keySet()
+                        .removeIf(name -> direction
+                                .catalog()
+                                .find(name)
+                                .filter(direction.catalog()::isSelected)
+                                .isEmpty());
+                route.target().sequences().advance(values);
+            });
+        }
+    }
+
+    private void report(Route route, Sequences.Report report) {
+        String sequence = report.sequence() + " on " + route.source().name();
+        if (!report.exhausted()) {
+            route.info()
+                    .write(
+                            InfoCode.SEQUENCE_MOVED,
+                            sequence + " had left that node's half of its range, and was moved back");
+        } else if (reported.add(sequence)) {
+            route.info()
+                    .write(
+                            InfoCode.SEQUENCE_EXHAUSTED,
+                            sequence
+                                    + " has used up that node's half of its range, so keys may collide; widen its type and its column");
+        }
+    }
+
+    private void chore(Runnable work) {
+        try {
+            work.run();
+        } catch (DatabaseException e) {
+            if (e.kind() == DatabaseException.Kind.UNAVAILABLE) {
+                throw e;
+            }
+            if (e.isRejection() && reported.add(e.getMessage())) {
+                LOG.warn("{}", e.getMessage());
+            }
+        }
+    }
+}

@@ -1,0 +1,212 @@
+package dev.tandem.replicate.apply;
+
+import dev.tandem.replicate.conflict.Arbiter;
+import dev.tandem.replicate.log.Log;
+import dev.tandem.replicate.log.LogReader;
+import dev.tandem.replicate.log.ReaderBehindException;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.Snapshot;
+import dev.tandem.state.Checkpoint;
+import dev.tandem.state.Mark;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+
+/** Applies the source's transactions exactly once: each batch commits together with the checkpoint that passes it. */
+public final class Applier {
+    private static final int MOST_TRANSACTIONS = 100_000;
+    private static final Duration LOCKING_SPELL = Duration.ofSeconds(2);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+    private static final Duration IDLE_CHECKPOINT_EVERY = Duration.ofSeconds(1);
+    /** A one-way job is not told of DDL on its target. */
+    private static final Duration TABLES_TRUSTED_FOR = Duration.ofSeconds(30);
+
+    private final Ledger ledger;
+    private final Arbiter arbiter;
+    private final SchemaFollower schema;
+    private final LogReader log;
+    private final Tally tally;
+    private final RecentCommits recent = new RecentCommits();
+    private final Map<String, String> parked = new HashMap<>();
+    private volatile Checkpoint checkpoint;
+    private int mostTransactions = MOST_TRANSACTIONS;
+    private boolean careful;
+    private long knownDdl;
+    private Instant lockingUntil = Instant.EPOCH;
+    private Instant tablesReadAt = Instant.EPOCH;
+    private Instant committedAt = Instant.EPOCH;
+
+    public Applier(
+            Ledger ledger, Arbiter arbiter, SchemaFollower schema, LogReader log, Checkpoint checkpoint, Tally tally) {
+        this.ledger = ledger;
+        this.arbiter = arbiter;
+        this.schema = schema;
+        this.log = log;
+        this.checkpoint = checkpoint;
+        this.tally = tally;
+    }
+
+    public Checkpoint checkpoint() {
+        return checkpoint;
+    }
+
+    /** A position of the source's log up to which nothing is left to apply. */
+    public long settled() {
+        long applied = checkpoint.applied().position();
+        long read = log.position();
+        return log.lastChange() <= applied ? Math.max(read, applied) : applied;
+    }
+
+    public boolean appliedOnlyWhatIsSeenBy(Snapshot snapshot) {
+        return recent.allSeenBy(snapshot);
+    }
+
+    /** Applies every transaction up to a position that has been read, and none beyond it. */
+    public void drainTo(long position) {
+        for (boolean more = true; more; ) {
+            boolean inDoubt = arbiter.sendable(position) < position;
+            more = applyNext(position) || inDoubt;
+            if (inDoubt) {
+                pause(Duration.ofMillis(1));
+            }
+        }
+    }
+
+    /** Applies one batch; false if there is none up to this position. */
+    public boolean applyNext(long readUpTo) {
+        long upTo = arbiter.sendable(readUpTo);
+        careful = false;
+        parked.clear();
+        for (int tries = 0; ; tries++) {
+            Optional<Batch> batch = Batch.next(log, checkpoint.applied().position(), upTo, mostTransactions);
+            if (batch.isEmpty()) {
+                return false;
+            }
+            if (succeeds(batch.get())) {
+                return true;
+            }
+            ledger.rollback();
+            arbiter.rolledBack();
+            // Holding no locks now, we can wait for as long as the target's reader needs.
+            arbiter.targetLog().barrier(Log.NO_DEADLINE);
+            pause(
+                    tries < 3 || !batch.get().isSingle()
+                            ? Duration.ZERO
+                            : LONGEST_PAUSE.dividedBy(1 << Math.max(0, 14 - tries)));
+        }
+    }
+
+    private boolean succeeds(Batch batch) {
+        try {
+            return attempt(batch);
+        } catch (ReaderBehindException e) {
+            tally.waitingFor(e.getMessage());
+        } catch (DatabaseException e) {
+            if (e.isRejection() && !careful) {
+                careful = true;
+            } else if (e.kind() == DatabaseException.Kind.CONTENTION) {
+                tally.waitingFor("a lock on " + ledger.route().target().name());
+                lockingUntil = Instant.now().plus(LOCKING_SPELL);
+                shrink(batch);
+            } else {
+                throw e;
+            }
+        }
+        return false;
+    }
+
+    private void shrink(Batch batch) {
+        mostTransactions = Math.max(1, batch.ids().size() / 2);
+    }
+
+    private boolean attempt(Batch batch) {
+        refreshTables();
+        batch.soleStatement().ifPresent(schema::prepare);
+        Attempt attempt = new Attempt(
+                ledger,
+                arbiter,
+                schema,
+                batch,
+                new Attempt.Manner(Instant.now().isBefore(lockingUntil), careful, parked));
+        ledger.begin();
+        attempt.write();
+        long barrier = arbiter.finalBarrier();
+        if (attempt.wasRaced(barrier, knownDdl)) {
+            lockingUntil = Instant.now().plus(LOCKING_SPELL);
+            // The verdict that led to the parking may be different now.
+            parked.clear();
+            return false;
+        }
+        Map<String, String> broken = attempt.brokenRules();
+        if (!broken.isEmpty()) {
+            parked.putAll(batch.isSingle() ? broken : Map.of());
+            shrink(batch);
+            return false;
+        }
+        if (arbiter.isTwoWay()) {
+            ledger.store().checkpoints().addBatch(barrier, batch.end());
+        }
+        commit(barrier, batch.end());
+        schema.committed();
+        recent.add(batch.ids());
+        tally.applied(attempt.rows(), attempt.lost());
+        mostTransactions = Math.min(MOST_TRANSACTIONS, mostTransactions + mostTransactions / 2 + 1);
+        if (batch.isOversize()) {
+            // The target's reader has to get past this batch before it can answer the next one's barrier.
+            arbiter.targetLog().barrier(Log.NO_DEADLINE);
+        }
+        return true;
+    }
+
+    private void refreshTables() {
+        long lastDdl = arbiter.targetLog().lastDdl();
+        if (lastDdl != knownDdl || Instant.now().isAfter(tablesReadAt.plus(TABLES_TRUSTED_FOR))) {
+            ledger.session().forgetTables();
+            knownDdl = lastDdl;
+            tablesReadAt = Instant.now();
+        }
+    }
+
+    private void commit(long barrier, Mark applied) {
+        Checkpoint next = checkpoint.movedTo(applied, checkpoint.floor().max(arbiter.floor(applied)));
+        ledger.store().checkpoints().move(checkpoint, next);
+        if (arbiter.isTwoWay()) {
+            arbiter.forgetOldBatches().ifPresent(ledger.store().checkpoints()::forgetBatchesBefore);
+        }
+        ledger.commit();
+        arbiter.committed(barrier, applied);
+        checkpoint = next;
+        committedAt = Instant.now();
+        log.release(next.floor().position());
+    }
+
+    /** Moves the checkpoint over a stretch without changes, so that the source can discard its log. */
+    public void idle() {
+        Mark read = log.mark();
+        long applied = checkpoint.applied().position();
+        if (Instant.now().isBefore(committedAt.plus(IDLE_CHECKPOINT_EVERY))
+                || read.position() <= applied
+                || log.lastChange() > applied
+                || arbiter.sendable(read.position()) < read.position()) {
+            return;
+        }
+        ledger.begin();
+        if (arbiter.isTwoWay()) {
+            ledger.store().checkpoints().extendBatch(arbiter.lastBarrier(), read);
+        }
+        commit(arbiter.lastBarrier(), read);
+    }
+
+    private void pause(Duration time) {
+        log.requireRunning();
+        Instant end = Instant.now().plus(time);
+        // The reader wakes this thread for each transaction.
+        while (Instant.now().isBefore(end)) {
+            LockSupport.parkNanos(Duration.between(Instant.now(), end).toNanos());
+            log.requireRunning();
+        }
+    }
+}

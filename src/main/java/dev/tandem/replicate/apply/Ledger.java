@@ -1,0 +1,182 @@
+package dev.tandem.replicate.apply;
+
+import dev.tandem.info.InfoCode;
+import dev.tandem.info.InfoEntry;
+import dev.tandem.model.TableName;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.TargetSession;
+import dev.tandem.state.Checkpoint;
+import dev.tandem.state.CopyMode;
+import dev.tandem.state.JobState;
+import dev.tandem.state.TableState;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * A direction's connection to its target, with the bookkeeping that commits or rolls back together with the rows.
+ * Other threads may read what has been committed.
+ */
+public final class Ledger {
+    private final Route route;
+    private final TargetSession session;
+    private final JobState store;
+    private final Map<String, TableState> states;
+    private final Set<String> deferred = ConcurrentHashMap.newKeySet();
+    private final Map<String, TableState> stagedStates = new HashMap<>();
+    private final Map<String, Boolean> stagedDeferrals = new HashMap<>();
+    private final List<InfoEntry> entries = new ArrayList<>();
+    private final Set<String> copyRequests = new HashSet<>();
+    private volatile boolean copying;
+
+    public Ledger(Route route) {
+        this.route = route;
+        this.session = route.target().session();
+        this.store = JobState.of(route.job().name(), session::state);
+        this.states = new ConcurrentHashMap<>(store.tables().all());
+        deferred.addAll(store.objects().deferred());
+        copying = states.values().stream().anyMatch(TableState::isCopying);
+    }
+
+    public Route route() {
+        return route;
+    }
+
+    public TargetSession session() {
+        return session;
+    }
+
+    public JobState store() {
+        return store;
+    }
+
+    public void begin() {
+        session.begin();
+    }
+
+    /** The info file comes first: after a crash an entry may be there twice, but none is missing. */
+    public void commit() {
+        if (!stagedStates.isEmpty()) {
+            store.tables().save(stagedStates);
+        }
+        stagedDeferrals.forEach((id, waits) -> store.objects().setDeferred(List.of(id), waits));
+        route.info().write(route.label(), entries);
+        session.commit();
+        // Deferrals first, so that a reader never sees a moment with nothing left to do.
+        stagedDeferrals.forEach((id, waits) -> {
+            if (waits) {
+                deferred.add(id);
+            } else {
+                deferred.remove(id);
+            }
+        });
+        if (!stagedStates.isEmpty()) {
+            states.putAll(stagedStates);
+            states.values().removeIf(TableState.LIVE::equals);
+            copying = states.values().stream().anyMatch(TableState::isCopying);
+        }
+        forgetStaged();
+    }
+
+    public void rollback() {
+        session.rollback();
+        session.forgetTables();
+        forgetStaged();
+    }
+
+    private void forgetStaged() {
+        stagedStates.clear();
+        stagedDeferrals.clear();
+        entries.clear();
+    }
+
+    /** Runs work in a transaction of its own; false if another transaction was in the way. */
+    public boolean tryTransaction(Checkpoint fence, Runnable work) {
+        try {
+            begin();
+            store.checkpoints().hold(fence);
+            work.run();
+            commit();
+            return true;
+        } catch (DatabaseException e) {
+            if (e.kind() != DatabaseException.Kind.CONTENTION) {
+                throw e;
+            }
+            rollback();
+            return false;
+        }
+    }
+
+    public void note(InfoEntry entry) {
+        entries.add(entry);
+    }
+
+    public TableState state(String tableId) {
+        TableState staged = stagedStates.get(tableId);
+        return staged != null ? staged : states.getOrDefault(tableId, TableState.LIVE);
+    }
+
+    public void set(String tableId, TableState state) {
+        if (!state.equals(state(tableId))) {
+            stagedStates.put(tableId, state);
+        }
+    }
+
+    /** The tables that are not simply live, as committed. */
+    public Map<String, TableState> committedStates() {
+        return Collections.unmodifiableMap(states);
+    }
+
+    public boolean isCopying() {
+        return copying || stagedStates.values().stream().anyMatch(TableState::isCopying);
+    }
+
+    /** Whether, as committed, no table or object waits for a copy. */
+    public boolean isComplete() {
+        return !copying && deferred.isEmpty();
+    }
+
+    public void outOfSync(String tableId, TableName name, String reason, boolean stillFlowing) {
+        TableState old = state(tableId);
+        if (!old.isOutOfSync() || (old.flowing() && !stillFlowing)) {
+            set(tableId, old.toOutOfSync(reason, stillFlowing));
+            note(InfoEntry.now(
+                    InfoCode.TABLE_OUT_OF_SYNC,
+                    "%s is out of sync: %s; once that is mended, run 'tandem resync %s %s'"
+                            .formatted(name, reason, route.job().name(), name)));
+        }
+    }
+
+    /** A table that is out of sync waits for a person, so only a repair takes it out of that state. */
+    public void requestCopy(String tableId, CopyMode mode, String reason) {
+        TableState old = state(tableId);
+        if (!old.isOutOfSync() || mode == CopyMode.REPAIR) {
+            set(tableId, old.toCopy(mode, reason));
+            copyRequests.add(tableId);
+        }
+    }
+
+    /** The tables whose copy was requested since the caller last emptied this set. */
+    public Set<String> copyRequests() {
+        return copyRequests;
+    }
+
+    public void defer(String objectId, boolean waits) {
+        if (waits != isDeferred(objectId)) {
+            stagedDeferrals.put(objectId, waits);
+        }
+    }
+
+    public boolean isDeferred(String objectId) {
+        return stagedDeferrals.getOrDefault(objectId, deferred.contains(objectId));
+    }
+
+    public Set<String> committedDeferrals() {
+        return Set.copyOf(deferred);
+    }
+}

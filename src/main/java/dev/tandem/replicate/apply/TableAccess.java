@@ -1,0 +1,89 @@
+package dev.tandem.replicate.apply;
+
+import dev.tandem.model.SchemaChange;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TableShape;
+import dev.tandem.replicate.conflict.Arbiter;
+import dev.tandem.spi.MisfitException;
+import dev.tandem.spi.RowWriter;
+import dev.tandem.state.CopyMode;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the writer for a table's rows, or takes the table out of the flow if they do not fit. */
+final class TableAccess {
+    private final Ledger ledger;
+    private final Arbiter arbiter;
+    private final long seen;
+    private final IdentityHashMap<TableShape, RowWriter> used = new IdentityHashMap<>();
+
+    /** {@code seen} is how much of the target's log the source had applied before the batch. */
+    TableAccess(Ledger ledger, Arbiter arbiter, long seen) {
+        this.ledger = ledger;
+        this.arbiter = arbiter;
+        this.seen = seen;
+    }
+
+    Optional<RowWriter> writerFor(TableShape table) {
+        if (!ledger.state(table.id()).flowing()) {
+            return Optional.empty();
+        }
+        try {
+            RowWriter writer = ledger.session().rows(table);
+            for (String column : writer.missingColumns()) {
+                if (!droppedByTarget(table.name(), column)) {
+                    throw new MisfitException("column " + column + " does not exist on "
+                            + ledger.route().target().name());
+                }
+            }
+            used.put(table, writer);
+            return Optional.of(writer);
+        } catch (MisfitException e) {
+            misfit(table, e.reason());
+            return Optional.empty();
+        }
+    }
+
+    /** The source is about to drop such a column too, so its values are not missed. */
+    private boolean droppedByTarget(TableName table, String column) {
+        List<String> names = List.of(table.schema(), table.name(), column);
+        return targetDdlIsOnItsWay()
+                && arbiter.statementsAfter(seen, arbiter.targetLog().lastDdl())
+                        .anyMatch(statement -> statement instanceof SchemaChange ddl
+                                && ddl.drops().stream()
+                                        .anyMatch(drop -> drop.names().equals(names)));
+    }
+
+    private boolean targetDdlIsOnItsWay() {
+        arbiter.barrier();
+        return ledger.route().job().forwardDdl() && arbiter.targetLog().lastDdl() > seen;
+    }
+
+    void misfit(TableShape table, String reason) {
+        if (targetDdlIsOnItsWay() && !ledger.state(table.id()).isOutOfSync()) {
+            ledger.requestCopy(
+                    table.id(),
+                    CopyMode.REFRESH,
+                    "rows were written while DDL from "
+                            + ledger.route().target().name() + " was on its way");
+        } else {
+            ledger.outOfSync(table.id(), table.name(), reason, false);
+        }
+    }
+
+    List<TableName> names() {
+        return used.keySet().stream().map(TableShape::name).toList();
+    }
+
+    /** Whether the tables still look as they did to the writers. */
+    boolean unchanged() {
+        ledger.session().forgetTables();
+        try {
+            return used.entrySet().stream()
+                    .allMatch(entry -> ledger.session().rows(entry.getKey()).sameAs(entry.getValue()));
+        } catch (MisfitException e) {
+            return false;
+        }
+    }
+}

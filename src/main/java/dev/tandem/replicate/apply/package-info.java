@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.replicate.apply;
+
+import org.jspecify.annotations.NullMarked;

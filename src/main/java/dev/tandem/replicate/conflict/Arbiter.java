@@ -1,0 +1,186 @@
+package dev.tandem.replicate.conflict;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tandem.model.Change;
+import dev.tandem.model.Row;
+import dev.tandem.model.RowChange;
+import dev.tandem.model.SchemaChange;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TableShape;
+import dev.tandem.model.Transaction;
+import dev.tandem.model.Truncation;
+import dev.tandem.replicate.log.Log;
+import dev.tandem.state.Mark;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One direction's part in the conflict protocol, which docs/design.md explains. In a one-way job it finds no rivals. */
+public final class Arbiter implements AutoCloseable {
+    /** A batch holds locks while it waits, and the heartbeat may be queued behind the application. */
+    private static final Duration BARRIER_DEADLINE = Duration.ofSeconds(10);
+
+    public enum Verdict {
+        UNOPPOSED,
+        WINS,
+        LOSES
+    }
+
+    private final Peer source;
+    private final Peer target;
+    private final boolean twoWay;
+    private final WriteIndex index;
+
+    public Arbiter(Peer source, Peer target, Path indexFile, int indexCapacity) {
+        this.source = source;
+        this.target = target;
+        this.twoWay = target.log() != Log.UNREAD;
+        this.index = new WriteIndex(target.log(), indexFile, indexCapacity);
+    }
+
+    public boolean isTwoWay() {
+        return twoWay;
+    }
+
+    public Log targetLog() {
+        return target.log();
+    }
+
+    /** How much of the target's log the source had applied before its write at this position. */
+    public long seenBy(long sourcePosition) {
+        return source.history().seenBy(sourcePosition).position();
+    }
+
+    /** Cuts a stretch of the source's log, as read before the call, short of a batch in doubt there. */
+    public long sendable(long readUpTo) {
+        return Math.min(readUpTo, source.history().doubtFrom());
+    }
+
+    /** After it, every write that the target committed before the call is known. */
+    public long barrier() {
+        return target.log().barrier(BARRIER_DEADLINE);
+    }
+
+    /** The last barrier of a batch. The batch is in doubt until {@link #committed} or {@link #rolledBack}. */
+    public long finalBarrier() {
+        target.history().doubt(target.log().position());
+        return barrier();
+    }
+
+    public void rolledBack() {
+        target.history().doubt(Long.MAX_VALUE);
+    }
+
+    public void committed(long barrier, Mark applied) {
+        target.history().committed(barrier, applied);
+        index.forgetUpTo(seenBy(applied.position() + 1));
+    }
+
+    /** The barrier of the last batch, which a stretch without changes is counted to. */
+    public long lastBarrier() {
+        return target.history().lastBarrier();
+    }
+
+    /** If some batches are no longer needed, returns the oldest barrier that is. */
+    public Optional<Long> forgetOldBatches() {
+        return target.history().forgetUpTo(target.log().keptFrom());
+    }
+
+    /**
+     * Where the source's log must be kept from: its oldest write that a target write has not seen, among the target
+     * writes that a pending source write has not seen.
+     */
+    public Mark floor(Mark applied) {
+        return twoWay ? applied.min(target.history().seenBy(seenBy(applied.position() + 1) + 1)) : applied;
+    }
+
+    /** Whether the target has written to the table within the stretch of its log that is still kept. */
+    public boolean wroteLately(TableName table) {
+        return target.log().lastWrite(table) > target.log().keptFrom();
+    }
+
+    /** Makes {@link #judge} know the target's writes between these positions. */
+    public void prepare(long seen, long upTo) {
+        index.cover(seen, upTo);
+    }
+
+    public Verdict judge(TableName table, Row key, Transaction incoming) {
+        WriteIndex.Write local = index.latest(table, key);
+        if (local == null || local.position() <= seenBy(incoming.position())) {
+            return Verdict.UNOPPOSED;
+        }
+        return target.beats(local.commitTime(), source, incoming.commitTime()) ? Verdict.LOSES : Verdict.WINS;
+    }
+
+    /**
+     * Whether the target wrote a key of these changes after they were judged.
+     *
+     * @param horizons how much of the target's log was known, from the change with each number on
+     */
+    public boolean raced(
+            Iterable<Transaction> incoming,
+            Collection<TableName> tables,
+            NavigableMap<Long, Long> horizons,
+            long upTo) {
+        Map<TableName, Map<Row, Long>> written = new HashMap<>();
+        for (TableName table : tables) {
+            target.forEachWrite(table, horizons.firstEntry().getValue(), upTo, (piece, row) -> {
+                if (!row.table().isKeyless()) {
+                    row.forEachKey(key -> written.computeIfAbsent(table, name -> new HashMap<>())
+                            .put(key, piece.position()));
+                }
+            });
+        }
+        if (written.isEmpty()) {
+            return false;
+        }
+        long number = 0;
+        for (Transaction piece : incoming) {
+            for (Change change : piece.changes()) {
+                if (change instanceof RowChange row
+                        && lastWrite(row, written.get(row.table().name()))
+                                > requireNonNullElse(horizons.floorEntry(number), horizons.firstEntry())
+                                        .getValue()) {
+                    return true;
+                }
+                number++;
+            }
+        }
+        return false;
+    }
+
+    private static long lastWrite(RowChange change, @Nullable Map<Row, Long> written) {
+        return written == null
+                ? 0
+                : Math.max(
+                        written.getOrDefault(change.table().keyOf(change.row()), 0L),
+                        change.before() == null
+                                ? 0
+                                : written.getOrDefault(change.table().keyOf(change.before()), 0L));
+    }
+
+    /** The target's own DDL and truncations beyond a position. */
+    public Stream<Change> statementsAfter(long seen, long upTo) {
+        return StreamSupport.stream(target.log().between(seen, upTo).spliterator(), false)
+                .flatMap(piece -> piece.changes().stream())
+                .filter(change -> change instanceof Truncation || (change instanceof SchemaChange ddl && !ddl.echo()));
+    }
+
+    /** May be called from any thread. */
+    public StandingWrites standing(TableShape table, long seen, long upTo) {
+        return new StandingWrites(source, target, table, seen, upTo);
+    }
+
+    @Override
+    public void close() {
+        index.close();
+    }
+}

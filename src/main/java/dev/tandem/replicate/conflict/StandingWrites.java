@@ -1,0 +1,85 @@
+package dev.tandem.replicate.conflict;
+
+import dev.tandem.model.Row;
+import dev.tandem.model.RowChange;
+import dev.tandem.model.TableShape;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The target's writes to one table that the source has yet to apply, and will not reject. A TRUNCATE or a resync has
+ * to leave them alone, or the source would end with rows that the target no longer has.
+ */
+public final class StandingWrites {
+    private final Set<Row> keys = new HashSet<>();
+    /** In a table without a key: how many copies of each row were added, less those removed. */
+    private final Map<Row, Integer> surplus = new HashMap<>();
+
+    StandingWrites(Peer source, Peer target, TableShape table, long seen, long upTo) {
+        if (table.isKeyless()) {
+            target.forEachWrite(table.name(), seen, upTo, (piece, row) -> {
+                count(row, row.before(), -1);
+                count(row, row.after(), 1);
+            });
+            surplus.forEach((row, copies) -> {
+                if (copies > 0) {
+                    keys.add(row);
+                }
+            });
+            return;
+        }
+        Map<Row, WriteIndex.Write> local = new HashMap<>();
+        target.forEachWrite(
+                table.name(),
+                seen,
+                upTo,
+                (piece, row) -> row.forEachKey(
+                        key -> local.put(key.detached(), new WriteIndex.Write(piece.position(), piece.commitTime()))));
+        if (!local.isEmpty()) {
+            source.forEachWrite(
+                    table.name(),
+                    target.history().seenBy(seen + 1).position(),
+                    source.log().position(),
+                    (piece, row) -> row.forEachKey(key -> {
+                        WriteIndex.Write write = local.get(key);
+                        if (write != null
+                                && piece.position()
+                                        > target.history()
+                                                .seenBy(write.position())
+                                                .position()
+                                && source.beats(piece.commitTime(), target, write.commitTime())) {
+                            local.remove(key);
+                        }
+                    }));
+        }
+        keys.addAll(local.keySet());
+    }
+
+    private void count(RowChange change, @Nullable Row row, int copies) {
+        if (row != null) {
+            surplus.merge(change.table().keyOf(row), copies, Integer::sum);
+        }
+    }
+
+    public List<Row> keys() {
+        return List.copyOf(keys);
+    }
+
+    /** Whether a difference between the nodes is only one of these writes. Each keyless row explains one difference. */
+    public boolean explains(RowChange repair) {
+        Row key = repair.table().keyOf(repair.row());
+        if (!repair.table().isKeyless()) {
+            return keys.contains(key);
+        }
+        int sign = repair.after() == null ? 1 : -1;
+        if (Integer.signum(surplus.getOrDefault(key, 0)) != sign) {
+            return false;
+        }
+        surplus.merge(key, -sign, Integer::sum);
+        return true;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.replicate.conflict;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,229 @@
+package dev.tandem.replicate.log;
+
+import dev.tandem.model.Change;
+import dev.tandem.model.RowChange;
+import dev.tandem.model.SchemaChange;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TableShape;
+import dev.tandem.model.TandemException;
+import dev.tandem.model.Transaction;
+import dev.tandem.model.Truncation;
+import dev.tandem.spi.Capture;
+import dev.tandem.spi.ChangeSource;
+import dev.tandem.state.Mark;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Reads a node's log to its end, however far behind apply is. */
+public final class LogReader implements Log, ChangeSource.Listener, AutoCloseable {
+    private record Beat(long number, Instant sent, CompletableFuture<Long> position) {}
+
+    private final String node;
+    private final Capture capture;
+    private final ChangeSource source;
+    private final Backlog backlog;
+    private final Map<TableName, AtomicLong> lastWrites = new ConcurrentHashMap<>();
+    private final Queue<Beat> unanswered = new ConcurrentLinkedQueue<>();
+    private final AtomicLong beats = new AtomicLong();
+    /** Sends the heartbeats, so that a commit that hangs cannot outlast a barrier's deadline. */
+    private final ExecutorService sender;
+
+    private final CompletableFuture<Long> ended = new CompletableFuture<>();
+    private long clock;
+    private long released;
+    private boolean pinned;
+    private volatile long keptFrom;
+    private volatile Mark read;
+    private volatile long lastChange;
+    private volatile long lastDdl;
+    private volatile Runnable onProgress = () -> {};
+
+    public LogReader(String node, Capture capture, Mark floor, Collection<SchemaObject> catalog, Backlog backlog) {
+        this.node = node;
+        this.capture = capture;
+        this.source = capture.open(floor.position(), catalog);
+        this.backlog = backlog;
+        this.read = floor;
+        this.clock = floor.time();
+        this.released = floor.position();
+        this.keptFrom = floor.position();
+        this.sender = Executors.newSingleThreadExecutor(task -> new Thread(task, node + " heartbeat"));
+    }
+
+    /** Only ends by throwing. */
+    public void run() {
+        try {
+            source.deliverTo(this);
+        } catch (RuntimeException e) {
+            end(e);
+            throw e;
+        }
+    }
+
+    public void onProgress(Runnable listener) {
+        onProgress = listener;
+    }
+
+    @Override
+    public void transaction(Transaction piece) {
+        // A node's later write must never lose to a rival that its earlier write has beaten.
+        clock = Math.max(clock, piece.commitTime());
+        backlog.append(piece.withCommitTime(clock));
+        for (Change change : piece.changes()) {
+            if (change instanceof RowChange row) {
+                wrote(row.table(), piece);
+            } else if (change instanceof Truncation truncation) {
+                truncation.tables().forEach(table -> wrote(table, piece));
+            } else if (change instanceof SchemaChange statement && !statement.echo()) {
+                lastDdl = piece.position();
+            }
+        }
+        if (piece.last()) {
+            lastChange = piece.position();
+            read = new Mark(piece.position(), clock);
+            onProgress.run();
+        }
+    }
+
+    private void wrote(TableShape table, Transaction piece) {
+        lastWrites.computeIfAbsent(table.name(), name -> new AtomicLong()).lazySet(piece.position());
+    }
+
+    @Override
+    public void heartbeat(long beat, long position) {
+        read = new Mark(position, clock);
+        for (Beat first = unanswered.peek(); first != null && first.number() <= beat; first = unanswered.peek()) {
+            unanswered.remove(first);
+            first.position().complete(position);
+        }
+        onProgress.run();
+    }
+
+    /** Sends a heartbeat, unless one is on its way, so that the position moves while the job's tables are quiet. */
+    public void pulse() {
+        if (unanswered.isEmpty()) {
+            send();
+        }
+    }
+
+    private synchronized Beat send() {
+        Beat beat = new Beat(beats.incrementAndGet(), Instant.now(), new CompletableFuture<>());
+        if (ended.isDone()) {
+            return new Beat(beat.number(), beat.sent(), ended);
+        }
+        unanswered.add(beat);
+        sender.execute(() -> {
+            try {
+                capture.heartbeat(beat.number());
+            } catch (RuntimeException e) {
+                end(e);
+            }
+        });
+        return beat;
+    }
+
+    private synchronized void end(RuntimeException cause) {
+        ended.completeExceptionally(cause);
+        unanswered.forEach(beat -> beat.position().completeExceptionally(cause));
+    }
+
+    @Override
+    public long barrier(Duration deadline) {
+        return positionOf(send().position(), deadline);
+    }
+
+    /** Throws what ended the reading or the heartbeats, if anything has. */
+    public void requireRunning() {
+        if (ended.isDone()) {
+            positionOf(ended, Duration.ZERO);
+        }
+    }
+
+    private long positionOf(CompletableFuture<Long> beat, Duration deadline) {
+        try {
+            return beat.orTimeout(deadline.toMillis(), TimeUnit.MILLISECONDS).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new ReaderBehindException(node);
+        }
+    }
+
+    /** For how long the oldest heartbeat has been on its way. */
+    public Duration behindBy() {
+        Beat oldest = unanswered.peek();
+        return oldest == null ? Duration.ZERO : Duration.between(oldest.sent(), Instant.now());
+    }
+
+    public Mark mark() {
+        return read;
+    }
+
+    @Override
+    public long position() {
+        return read.position();
+    }
+
+    /** The position of the last transaction that changed something. */
+    public long lastChange() {
+        return lastChange;
+    }
+
+    public long weightRead() {
+        return backlog.appendedWeight();
+    }
+
+    @Override
+    public Iterable<Transaction> between(long after, long upTo) {
+        return backlog.between(after, upTo);
+    }
+
+    @Override
+    public long lastWrite(TableName table) {
+        AtomicLong position = lastWrites.get(table);
+        return position == null ? 0 : position.get();
+    }
+
+    @Override
+    public long lastDdl() {
+        return lastDdl;
+    }
+
+    /** Call only with a floor that is stored: the node discards its log up to it. */
+    public synchronized void release(long floor) {
+        source.acknowledge(floor);
+        released = floor;
+        pin(pinned);
+    }
+
+    @Override
+    public synchronized void pin(boolean pin) {
+        pinned = pin;
+        if (!pin) {
+            keptFrom = released;
+            backlog.discardUpTo(released);
+        }
+    }
+
+    @Override
+    public long keptFrom() {
+        return keptFrom;
+    }
+
+    @Override
+    public synchronized void close() {
+        end(TandemException.temporary("STOPPING", "the job is stopping"));
+        sender.shutdown();
+        backlog.close();
+    }
+}

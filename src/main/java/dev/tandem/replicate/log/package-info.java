@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.replicate.log;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.replicate;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,171 @@
+package dev.tandem.replicate.resync;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tandem.model.KeyRange;
+import dev.tandem.model.TableShape;
+import dev.tandem.model.TandemException;
+import dev.tandem.model.Truncation;
+import dev.tandem.replicate.apply.Route;
+import dev.tandem.replicate.conflict.Arbiter;
+import dev.tandem.replicate.log.Log;
+import dev.tandem.replicate.log.ReaderBehindException;
+import dev.tandem.scan.RangeRunner;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.MisfitException;
+import dev.tandem.spi.Snapshot;
+import dev.tandem.spi.TargetSession;
+import dev.tandem.state.Checkpoint;
+import dev.tandem.state.CopyMode;
+import dev.tandem.state.JobState;
+import dev.tandem.state.TableStateStore;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+
+/** Copies chunks from a snapshot, each in a transaction of its own that also ticks the chunk off. */
+final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
+    /**
+     * What the workers of one round share.
+     *
+     * @param seen how much of the target's log the snapshot had applied
+     * @param failures why a table cannot be copied, by its id
+     */
+    record Round(
+            Route route,
+            Arbiter arbiter,
+            Checkpoint checkpoint,
+            Snapshot snapshot,
+            long seen,
+            Path scratch,
+            Map<String, TableCopy> tables,
+            Map<String, String> failures,
+            CopyProgress progress) {}
+
+    private enum Way {
+        /** Delete the range and load it. */
+        LOAD,
+        /** Write only what differs. */
+        PATCH,
+        /** The same, with all deletes before all inserts, for rows that swap unique values. */
+        EXCHANGE
+    }
+
+    private final Round round;
+    private final Arbiter arbiter;
+    private final TargetSession session;
+    private final JobState store;
+    private Snapshot reader;
+
+    ChunkWorker(Round round) {
+        this.round = round;
+        this.arbiter = round.arbiter();
+        this.session = round.route().target().session();
+        this.store = JobState.of(round.route().job().name(), session::state);
+        this.reader = round.snapshot().share();
+    }
+
+    @Override
+    public void run(TableStateStore.Chunk chunk) {
+        TableCopy table = requireNonNull(round.tables().get(chunk.tableId()));
+        if (!round.failures().containsKey(chunk.tableId())) {
+            run(chunk, table, table.mode() == CopyMode.FILL && !hasUnsentWrites(table) ? Way.LOAD : Way.PATCH);
+        }
+    }
+
+    /** A chunk that is neither done nor failed is left for the next round. */
+    private void run(TableStateStore.Chunk chunk, TableCopy table, Way way) {
+        try {
+            session.begin();
+            store.checkpoints().hold(round.checkpoint());
+            long rows = way == Way.LOAD ? load(chunk.range(), table) : repair(chunk.range(), table, way);
+            if (rows < 0) {
+                session.rollback();
+                return;
+            }
+            store.tables().finish(chunk);
+            session.commit();
+            round.progress().copied(chunk.tableId(), rows);
+        } catch (MisfitException e) {
+            startOver();
+            round.failures().put(chunk.tableId(), e.reason());
+        } catch (DatabaseException e) {
+            if (e.kind() == DatabaseException.Kind.UNAVAILABLE) {
+                throw e;
+            }
+            startOver();
+            if (e.kind() == DatabaseException.Kind.DATA && way == Way.PATCH) {
+                run(chunk, table, Way.EXCHANGE);
+            } else if (e.isRejection() && !(way == Way.LOAD && hasUnsentWrites(table))) {
+                round.failures().put(chunk.tableId(), e.reason());
+            }
+        } catch (TandemException e) {
+            if (!(e instanceof ReaderBehindException) && !e.code().equals(Snapshot.OUTDATED)) {
+                throw e;
+            }
+            startOver();
+        }
+    }
+
+    /** The reader may be in the middle of a range, or in a failed transaction. */
+    private void startOver() {
+        session.rollback();
+        reader.close();
+        reader = round.snapshot().share();
+        arbiter.targetLog().barrier(Log.NO_DEADLINE);
+    }
+
+    private boolean hasUnsentWrites(TableCopy table) {
+        return arbiter.targetLog().lastWrite(table.shape().name()) > round.seen();
+    }
+
+    /** The source will soon be changed by such a statement, so its snapshot is no longer what the target should be. */
+    private boolean hasUnsentStatements(TableCopy table, long upTo) {
+        Log local = arbiter.targetLog();
+        return (local.lastDdl() > round.seen() && table.mode() != CopyMode.FILL)
+                || (hasUnsentWrites(table)
+                        && arbiter.statementsAfter(round.seen(), upTo)
+                                .anyMatch(statement -> statement instanceof Truncation truncation
+                                        && truncation.tables().stream()
+                                                .anyMatch(emptied -> emptied.name()
+                                                        .equals(table.shape().name()))));
+    }
+
+    private long load(KeyRange range, TableCopy table) {
+        long rows = session.bulk(table.shape()).replace(range, reader.read(table.shape(), range));
+        arbiter.barrier();
+        return hasUnsentWrites(table) ? -1 : rows;
+    }
+
+    private long repair(KeyRange range, TableCopy table, Way way) {
+        TableShape shape = table.shape();
+        try (Differences differences = new Differences(round.scratch(), table.mode() == CopyMode.MERGE)) {
+            long rows = session.bulk(shape).differences(range, reader.read(shape, range), differences::add);
+            Repair repair = new Repair(session, store.conflicts(), round.route(), table, differences.finish());
+            repair.lock();
+            long horizon = arbiter.barrier();
+            if (hasUnsentStatements(table, horizon)) {
+                return -1;
+            }
+            BooleanSupplier raced = () -> arbiter.raced(
+                    repair.pieces(), List.of(shape.name()), new TreeMap<>(Map.of(0L, horizon)), arbiter.barrier());
+            try {
+                session.attempt(
+                        () -> repair.write(() -> arbiter.standing(shape, round.seen(), horizon), way == Way.EXCHANGE));
+            } catch (DatabaseException e) {
+                if (!e.isRejection() || !raced.getAsBoolean()) {
+                    throw e;
+                }
+            }
+            return raced.getAsBoolean() ? -1 : rows;
+        }
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+        session.close();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.tandem.replicate.resync;
+
+import dev.tandem.model.Row;
+import dev.tandem.model.RowChange;
+import dev.tandem.model.Transaction;
+import dev.tandem.replicate.apply.Route;
+import dev.tandem.replicate.conflict.StandingWrites;
+import dev.tandem.spi.RowWriter;
+import dev.tandem.spi.TargetSession;
+import dev.tandem.state.ConflictStore;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Writes a chunk's differences, except where the target's own write is still on its way to the source. */
+record Repair(
+        TargetSession session, ConflictStore conflicts, Route route, TableCopy table, Iterable<Transaction> pieces) {
+    void lock() {
+        if (!table.shape().isKeyless()) {
+            forEachPiece(
+                    change -> false,
+                    changes -> writer().lock(keys(changes.stream().map(RowChange::row)), true));
+        }
+    }
+
+    /** With {@code exchange}, every old row is deleted before any new one goes in. */
+    void write(Supplier<StandingWrites> standing, boolean exchange) {
+        forEachPiece(standing.get()::explains, changes -> {
+            keepOverwritten(changes);
+            List<Row> unwanted = keys(changes.stream()
+                    .filter(change -> change.before() != null && (exchange || change.after() == null))
+                    .map(RowChange::row));
+            if (!unwanted.isEmpty()) {
+                writer().delete(unwanted);
+            }
+            if (!exchange) {
+                List<Row> notFound = writer().update(rows(changes, RowChange.Operation.UPDATE), false);
+                insert(Stream.concat(notFound.stream(), rows(changes, RowChange.Operation.INSERT).stream())
+                        .toList());
+            }
+        });
+        if (exchange) {
+            forEachPiece(
+                    standing.get()::explains,
+                    changes -> insert(changes.stream()
+                            .map(RowChange::after)
+                            .filter(Objects::nonNull)
+                            .toList()));
+        }
+    }
+
+    private void forEachPiece(Predicate<RowChange> spared, Consumer<List<RowChange>> action) {
+        for (Transaction piece : pieces) {
+            action.accept(piece.changes().stream()
+                    .map(RowChange.class::cast)
+                    .filter(spared.negate())
+                    .toList());
+        }
+    }
+
+    private void keepOverwritten(List<RowChange> changes) {
+        if (table.keepsOverwritten()) {
+            String reason = "overwritten by a copy from " + route.source().name();
+            conflicts.add(changes.stream()
+                    .filter(change -> change.before() != null)
+                    .map(change -> new ConflictStore.Loss(
+                            new RowChange(change.table(), change.operation(), change.before(), null),
+                            route.target().name(),
+                            reason))
+                    .toList());
+        }
+    }
+
+    private RowWriter writer() {
+        return session.rows(table.shape());
+    }
+
+    private void insert(List<Row> rows) {
+        if (!rows.isEmpty()) {
+            writer().insert(rows);
+        }
+    }
+
+    private List<Row> keys(Stream<Row> rows) {
+        return rows.map(table.shape()::keyOf).toList();
+    }
+
+    private static List<Row> rows(List<RowChange> changes, RowChange.Operation operation) {
+        return changes.stream()
+                .filter(change -> change.operation() == operation)
+                .map(RowChange::row)
+                .toList();
+    }
+}

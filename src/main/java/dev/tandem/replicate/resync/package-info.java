@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.replicate.resync;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,78 @@
+package dev.tandem.replicate.start;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tandem.info.InfoCode;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TandemException;
+import dev.tandem.replicate.apply.Route;
+import dev.tandem.schema.Catalog;
+import dev.tandem.schema.DdlComparison;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Compares the tables' definitions before a job starts. */
+public final class DdlCheck {
+    private DdlCheck() {}
+
+    /** Tables that the target lacks are no mismatch: they are about to be created. */
+    public static void beforeFirstStart(Route route, Catalog source, Catalog target) {
+        refuse(
+                route,
+                DdlComparison.between(source, target).stream()
+                        .filter(difference -> !difference.isMissingTable())
+                        .toList());
+    }
+
+    /**
+     * DDL that waits in a log shows as a difference between some of the catalogs only, so a mismatch has to be there
+     * whichever of a node's two catalogs is taken: today's, or the one at its checkpoint.
+     *
+     * @param excused the tables where DDL is known not to have been applied
+     */
+    public static void beforeRestart(
+            Route route, Catalog storedSource, Optional<Catalog> storedTarget, Set<TableName> excused) {
+        Catalog source = new Catalog(route.job().name(), route.source().catalog());
+        Catalog target = new Catalog(route.job().name(), route.target().catalog());
+        List<DdlComparison.Difference> differences = new ArrayList<>(DdlComparison.between(source, target));
+        keepCommon(differences, storedSource, target);
+        storedTarget.ifPresent(stored -> {
+            keepCommon(differences, source, stored);
+            keepCommon(differences, storedSource, stored);
+        });
+        differences.stream()
+                .filter(difference -> excused.contains(difference.table()))
+                .forEach(difference -> route.info().write(InfoCode.DDL_DIFFERS, describe(route, difference)));
+        refuse(
+                route,
+                differences.stream()
+                        .filter(difference -> !excused.contains(difference.table()))
+                        .toList());
+    }
+
+    private static void keepCommon(List<DdlComparison.Difference> differences, Catalog source, Catalog target) {
+        if (!differences.isEmpty()) {
+            List<DdlComparison.Difference> others = DdlComparison.between(source, target);
+            differences.removeIf(difference -> others.stream().noneMatch(difference::isAbout));
+        }
+    }
+
+    private static String describe(Route route, DdlComparison.Difference difference) {
+        return difference.describe(route.source().name(), route.target().name());
+    }
+
+    private static void refuse(Route route, List<DdlComparison.Difference> differences) {
+        if (!differences.isEmpty()) {
+            throw new TandemException(
+                    TandemException.Nature.FINDING,
+                    "DDL_MISMATCH",
+                    differences.stream()
+                                    .map(difference -> describe(route, difference))
+                                    .collect(joining("; ")) + "; make the tables alike and run 'tandem job start "
+                            + route.job().name() + "', or set compare-ddl: false",
+                    null);
+        }
+    }
+}

@@ -1,0 +1,186 @@
+package dev.tandem.replicate.start;
+
+import dev.tandem.config.JobSettings;
+import dev.tandem.info.InfoCode;
+import dev.tandem.model.Attribute;
+import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TandemException;
+import dev.tandem.replicate.apply.Ledger;
+import dev.tandem.replicate.apply.Route;
+import dev.tandem.replicate.forward.EventApplier;
+import dev.tandem.replicate.forward.Forwarder;
+import dev.tandem.schema.Catalog;
+import dev.tandem.spi.Capture;
+import dev.tandem.spi.TargetSession;
+import dev.tandem.state.CopyMode;
+import dev.tandem.state.JobState;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Sets a job up on its nodes: starts capturing, creates what is missing, and queues the tables for copying. It can be
+ * cut off at any point and run again, because the checkpoint that declares it done is stored last.
+ */
+public final class FirstStart {
+    /** A server has room for a limited number of locks in one transaction. */
+    private static final int STEPS_PER_TRANSACTION = 200;
+
+    private final JobSettings job;
+    private final Route leading;
+    private final Optional<Route> opposite;
+    private final boolean repair;
+
+    /** With {@code repair}, a job that has lost its place in a log starts afresh, and the leading direction's rows win. */
+    public FirstStart(Route leading, Optional<Route> opposite, boolean repair) {
+        this.job = leading.job();
+        this.leading = leading;
+        this.opposite = opposite;
+        this.repair = repair;
+    }
+
+    /** Changes nothing. A start that was cut off has left half-made tables, so it is not compared again. */
+    public void check(boolean resumed) {
+        Catalog source = new Catalog(job.name(), leading.source().catalog());
+        if (job.compareDdl() && !resumed) {
+            DdlCheck.beforeFirstStart(
+                    leading, source, new Catalog(job.name(), leading.target().catalog()));
+        }
+        List<TableName> occupied = List.copyOf(occupied(leading, source));
+        if (job.initialCopy() == JobSettings.InitialCopy.EMPTY_ONLY && !occupied.isEmpty()) {
+            throw TandemException.refused(
+                    "TARGET_HAS_ROWS",
+                    "%s%s on %s already has rows; empty it, or set jobs.%s.initial-copy to none, merge or replace"
+                            .formatted(
+                                    occupied.get(0),
+                                    occupied.size() == 1 ? "" : " (like " + (occupied.size() - 1) + " more tables)",
+                                    job.target(),
+                                    job.name()));
+        }
+        List<TableName> relations = source.selected().stream()
+                .filter(object -> object.kind().isRelation())
+                .map(Located::topName)
+                .toList();
+        job.tables()
+                .unmatched(relations)
+                .forEach(pattern -> leading.info()
+                        .write(
+                                InfoCode.PATTERN_UNMATCHED,
+                                pattern + " under tables matches no table on " + job.source() + " yet"));
+    }
+
+    private static Set<TableName> occupied(Route route, Catalog source) {
+        try (TargetSession session = route.target().session()) {
+            Set<TableName> occupied = new LinkedHashSet<>();
+            for (Located table : source.tables()) {
+                session.begin();
+                if (session.hasRows(table.topName())) {
+                    occupied.add(table.topName());
+                }
+                session.rollback();
+            }
+            return occupied;
+        }
+    }
+
+    public void run(boolean resumed) {
+        if (!repair) {
+            if (!resumed && job.bidirectional() && job.initialCopy() == JobSettings.InitialCopy.MERGE) {
+                leading.source()
+                        .sequences()
+                        .advance(leading.target().sequences().values());
+            }
+            JobState.of(job.name(), leading.target()::state).checkpoints().reset(job.definition(), false, 0);
+        }
+        Capture.Baseline ofSource = leading.source().capture().start();
+        Optional<Capture.Baseline> ofTarget =
+                opposite.map(route -> route.source().capture().start());
+        Catalog source = new Catalog(job.name(), ofSource.objects());
+        Set<TableName> occupied = occupied(leading, source);
+        Set<TableName> onSource = source.tables().stream().map(Located::topName).collect(Collectors.toSet());
+        Ledger forward = prepare(leading, source, table -> modeOnTarget(occupied.contains(table)));
+        opposite.ifPresent(route -> {
+            Catalog target = new Catalog(job.name(), ofTarget.orElseThrow().objects());
+            Ledger back =
+                    prepare(route, target, table -> modeOnSource(onSource.contains(table), occupied.contains(table)));
+            splitSequences(leading, source);
+            splitSequences(route, target);
+            finish(back, ofTarget.orElseThrow());
+        });
+        finish(forward, ofSource);
+    }
+
+    private CopyMode modeOnTarget(boolean hasRows) {
+        if (repair) {
+            return hasRows ? CopyMode.REPAIR : CopyMode.FILL;
+        }
+        return switch (job.initialCopy()) {
+            case NONE -> CopyMode.NONE;
+            case REPLACE -> CopyMode.FILL;
+            case MERGE, EMPTY_ONLY -> hasRows ? CopyMode.MERGE : CopyMode.FILL;
+        };
+    }
+
+    /** The source receives the tables that only the target has, and the rows that a merge leaves there. */
+    private CopyMode modeOnSource(boolean existsOnSource, boolean targetHasRows) {
+        if (!existsOnSource) {
+            return job.initialCopy() == JobSettings.InitialCopy.NONE && !repair ? CopyMode.NONE : CopyMode.MERGE;
+        }
+        return modeOnTarget(targetHasRows) == CopyMode.MERGE ? CopyMode.MERGE : CopyMode.NONE;
+    }
+
+    private Ledger prepare(Route route, Catalog catalog, Function<TableName, CopyMode> modes) {
+        JobState old = JobState.of(job.name(), route.target()::state);
+        old.tables().clear();
+        old.objects().clear();
+        Ledger ledger = new Ledger(route);
+        ledger.begin();
+        ledger.store().objects().add(catalog.all(), id -> false);
+        for (Located table : catalog.tables()) {
+            CopyMode mode = modes.apply(table.topName());
+            if (catalog.isUnpublished(table.object())) {
+                ledger.outOfSync(table.object().id(), table.topName(), Forwarder.UNPUBLISHED, false);
+            } else if (mode != CopyMode.NONE) {
+                ledger.requestCopy(table.object().id(), mode, repair ? "the job starts afresh" : "first copy");
+            }
+        }
+        AtomicInteger steps = new AtomicInteger();
+        List<Located> objects = catalog.selected();
+        new EventApplier(ledger)
+                .fillIn(repair && job.forwardDdl() ? catalog.completion(objects) : catalog.creation(objects), () -> {
+                    if (steps.incrementAndGet() % STEPS_PER_TRANSACTION == 0) {
+                        ledger.commit();
+                        ledger.begin();
+                    }
+                });
+        ledger.commit();
+        return ledger;
+    }
+
+    /** A sequence keeps the half that it is given first, so one that both nodes have counts low on the source. */
+    private static void splitSequences(Route route, Catalog catalog) {
+        Map<TableName, Long> values = route.source().sequences().values();
+        for (Located sequence : catalog.selected()) {
+            if (sequence.kind() == ObjectKind.SEQUENCE) {
+                long base = values.getOrDefault(
+                        sequence.topName(), Long.valueOf(sequence.object().text(Attribute.START)));
+                route.source().sequences().assign(sequence.topName(), false, base, false);
+                route.target().sequences().assign(sequence.topName(), true, base, false);
+            }
+        }
+    }
+
+    private void finish(Ledger ledger, Capture.Baseline baseline) {
+        ledger.begin();
+        ledger.store().checkpoints().reset(job.definition(), true, baseline.position());
+        ledger.commit();
+        ledger.session().close();
+    }
+}

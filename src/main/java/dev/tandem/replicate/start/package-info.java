@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.replicate.start;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.scan;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.schema;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,14 @@
+package dev.tandem.state;
+
+/** Why a table is being copied. If both directions want to copy one table, the earlier mode goes first. */
+public enum CopyMode {
+    /** The target's rows, if it has any, are not wanted. */
+    FILL,
+    /** Rows that only the target has stay. */
+    MERGE,
+    /** Asked for by a person. */
+    REPAIR,
+    /** The source's values changed without row events. */
+    REFRESH,
+    NONE
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.state;
+
+import org.jspecify.annotations.NullMarked;

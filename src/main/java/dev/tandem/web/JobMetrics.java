@@ -1,0 +1,107 @@
+package dev.tandem.web;
+
+import dev.tandem.config.JobSettings;
+import dev.tandem.config.NodeSettings;
+import dev.tandem.config.Settings;
+import dev.tandem.job.JobStatus;
+import dev.tandem.job.Operations;
+import dev.tandem.replicate.DirectionStatus;
+import dev.tandem.state.TableState;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToDoubleFunction;
+
+/** The jobs' status as meters. No label holds a table's name, so their number stays small. */
+public final class JobMetrics implements MeterBinder {
+    /** One scrape reads many meters, and a status walks the whole catalog. */
+    private static final Duration STATUS_KEPT_FOR = Duration.ofMillis(200);
+
+    private record Reading(Instant time, JobStatus status) {}
+
+    private final Settings settings;
+    private final Operations operations;
+    private final Map<String, Reading> readings = new HashMap<>();
+    private final Map<List<String>, DirectionStatus> lastKnown = new ConcurrentHashMap<>();
+
+    public JobMetrics(Settings settings, Operations operations) {
+        this.settings = settings;
+        this.operations = operations;
+    }
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        for (JobSettings job : settings.jobs().values()) {
+            Tags tags = Tags.of("name", job.name());
+            for (JobStatus.State state : JobStatus.State.values()) {
+                Gauge.builder("tandem.job.state", () -> status(job).state() == state ? 1 : 0)
+                        .tags(tags.and("state", state.label()))
+                        .register(registry);
+            }
+            FunctionCounter.builder("tandem.ddl.errors.suppressed", this, self ->
+                            (double) status(job).suppressedErrors())
+                    .tags(tags)
+                    .register(registry);
+            bind(registry, job, job.source(), job.target());
+            if (job.bidirectional()) {
+                bind(registry, job, job.target(), job.source());
+            }
+        }
+    }
+
+    private void bind(MeterRegistry registry, JobSettings job, NodeSettings source, NodeSettings target) {
+        Tags tags = Tags.of("name", job.name(), "source", source.name(), "target", target.name());
+        Gauge.builder(
+                        "tandem.lag",
+                        () -> direction(job, source)
+                                .map(DirectionStatus::lagSeconds)
+                                .orElse(Double.NaN))
+                .baseUnit("seconds")
+                .tags(tags)
+                .register(registry);
+        for (TableState.Status status : TableState.Status.values()) {
+            Gauge.builder("tandem.tables", () -> last(job, source, direction -> (double) direction.count(status)))
+                    .tags(tags.and("state", status.label()))
+                    .register(registry);
+        }
+        Map.<String, ToDoubleFunction<DirectionStatus>>of(
+                        "tandem.rows.applied", DirectionStatus::rowsApplied,
+                        "tandem.rows.copied", DirectionStatus::rowsCopied,
+                        "tandem.conflicts", DirectionStatus::writesLost)
+                .forEach((name, count) -> FunctionCounter.builder(name, this, self -> last(job, source, count))
+                        .tags(tags)
+                        .register(registry));
+    }
+
+    /** Counters and table states keep their values while the job is down. */
+    private double last(JobSettings job, NodeSettings source, ToDoubleFunction<DirectionStatus> value) {
+        List<String> key = List.of(job.name(), source.name());
+        direction(job, source).ifPresent(now -> lastKnown.put(key, now));
+        DirectionStatus known = lastKnown.get(key);
+        return known == null ? 0 : value.applyAsDouble(known);
+    }
+
+    private Optional<DirectionStatus> direction(JobSettings job, NodeSettings source) {
+        return status(job).directions().stream()
+                .filter(direction -> direction.source().equals(source.name()))
+                .findFirst();
+    }
+
+    private synchronized JobStatus status(JobSettings job) {
+        Reading reading = readings.get(job.name());
+        if (reading == null || Instant.now().isAfter(reading.time().plus(STATUS_KEPT_FOR))) {
+            reading = new Reading(Instant.now(), operations.status(job.name()));
+            readings.put(job.name(), reading);
+        }
+        return reading.status();
+    }
+}

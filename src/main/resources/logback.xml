@@ -1,0 +1,16 @@
+<configuration>
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <charset>UTF-8</charset>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS'Z', UTC} %-5level %msg%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="dev.tandem" level="INFO"/>
+  <!-- These report failures that Tandem then explains in one line, and Flyway prints URLs. -->
+  <logger name="org.flywaydb" level="OFF"/>
+  <logger name="org.springframework.boot" level="OFF"/>
+  <root level="ERROR">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>

@@ -1,0 +1,84 @@
+package dev.tandem;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tandem.support.TwoDatabases;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Other projects' real migration histories. They are not part of this repository, and run where the folder is. */
+@EnabledIf("corpusIsThere")
+class CorpusIT {
+    private static final Path CORPUS = Path.of(System.getProperty("corpus", "../shared/corpus"));
+
+    @AutoClose
+    private final TwoDatabases nodes = TwoDatabases.create();
+
+    static boolean corpusIsThere() {
+        return Files.isDirectory(CORPUS);
+    }
+
+    private static List<String> scripts(String folder) throws IOException {
+        List<String> scripts = new ArrayList<>();
+        try (Stream<Path> files = Files.list(CORPUS.resolve(folder))) {
+            for (Path file : files.filter(name -> name.toString().endsWith(".sql"))
+                    .sorted()
+                    .toList()) {
+                scripts.add(Files.readString(file));
+            }
+        }
+        assertThat(scripts).isNotEmpty();
+        return scripts;
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "temporal/postgresql",
+                "temporal/postgresql-visibility",
+                "harbor/postgresql",
+                "camunda/postgresql",
+                "sakila-jooq/postgresql"
+            })
+    void streamsFromOneNode(String folder) throws IOException {
+        nodes.startTwoWay();
+        scripts(folder).forEach(nodes.east()::run);
+        assertArrivedWhole();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"temporal/postgresql", "temporal/postgresql-visibility", "camunda/postgresql"})
+    void streamsWithFilesAlternatingBetweenNodes(String folder) throws IOException {
+        nodes.startTwoWay();
+        List<String> scripts = scripts(folder);
+        for (int i = 0; i < scripts.size(); i++) {
+            nodes.both().get(i % 2).run(scripts.get(i));
+            nodes.tandem().catchUp();
+        }
+        assertArrivedWhole();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sakila-jooq/postgresql", "harbor/postgresql", "temporal/postgresql-visibility"})
+    void arrivesByFirstCopy(String folder) throws IOException {
+        scripts(folder).forEach(nodes.east()::run);
+        nodes.startTwoWay();
+        assertArrivedWhole();
+    }
+
+    private void assertArrivedWhole() {
+        nodes.tandem().catchUp();
+        assertThat(nodes.tandem().info().lines().filter(line -> line.matches(".* \\d{3}[EW]: .*")))
+                .isEmpty();
+        assertThat(nodes.west().schema()).contains("CREATE TABLE");
+        nodes.assertSame();
+    }
+}

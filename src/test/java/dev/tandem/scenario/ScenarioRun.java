@@ -1,0 +1,145 @@
+package dev.tandem.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.tandem.support.Command;
+import dev.tandem.support.Database;
+import dev.tandem.support.PostgresServer;
+import dev.tandem.support.Tandem;
+import dev.tandem.support.TwoDatabases;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Carries out a scenario's steps. */
+final class ScenarioRun implements AutoCloseable {
+    private final TwoDatabases nodes = TwoDatabases.create();
+    private final Tandem tandem = nodes.tandem();
+    private final Map<String, Connection> sessions = new HashMap<>();
+    private String user = PostgresServer.SUPERUSER;
+    private int checks;
+
+    void run(Scenario scenario) throws SQLException {
+        tandem.twoWay(nodes.east(), nodes.west());
+        for (Scenario.Step step : scenario.steps()) {
+            try {
+                run(List.of(step.heading().split(" ")), step.body());
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError(
+                        scenario + ", at [" + step.heading() + "]: " + e.getMessage() + "\n" + tandem.log(), e);
+            }
+        }
+        assertThat(checks).as("checks in the scenario").isPositive();
+        assertThat(tandem.log()).doesNotContain("INTERNAL_ERROR");
+    }
+
+    private void run(List<String> words, String body) throws SQLException {
+        switch (words.get(0)) {
+            case "job" ->
+                tandem.configure(nodes.east(), nodes.west(), user, body.lines().toList());
+            case "user" -> user = words.get(1);
+            case "administrator" -> runAdministratorsScript();
+            case "east", "west", "both" -> sql(words, body);
+            case "session" -> inSession(words.get(1), named(words.get(2)).get(0), body);
+            case "start" -> tandem.start();
+            case "stop" -> tandem.stop();
+            case "kill" -> tandem.kill();
+            case "wait" -> tandem.catchUp();
+            case "pause" -> tandem.cli("job", "stop", Tandem.JOB).orThrow();
+            case "resume" -> tandem.cli("job", "start", Tandem.JOB).orThrow();
+            default -> check(words, body);
+        }
+    }
+
+    private void check(List<String> words, String body) {
+        checks++;
+        switch (words.get(0)) {
+            case "tandem" -> verb(words.subList(1, words.size()), body);
+            case "expect" -> expect(words.get(1), body);
+            case "eventually" -> await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> expect(words.get(1), body));
+            case "same" -> {
+                if (words.contains("rows")) {
+                    nodes.assertSameRows();
+                } else {
+                    nodes.assertSame();
+                }
+            }
+            case "info" -> assertMatches(tandem.info(), body.lines().toList());
+            default -> throw new IllegalArgumentException("unknown step");
+        }
+    }
+
+    private List<Database> named(String node) {
+        return switch (node) {
+            case "east" -> List.of(nodes.east());
+            case "west" -> List.of(nodes.west());
+            case "both" -> nodes.both();
+            default -> throw new IllegalArgumentException("unknown node " + node);
+        };
+    }
+
+    private void sql(List<String> words, String script) {
+        for (Database database : named(words.get(0))) {
+            switch (String.join(" ", words.subList(1, words.size()))) {
+                case "" -> database.run(script);
+                case "as one query" -> database.run("", "--command", script);
+                case "fails" -> assertThatThrownBy(() -> database.run(script)).hasMessageContaining("ERROR");
+                default -> throw new IllegalArgumentException("unknown step");
+            }
+        }
+    }
+
+    private void inSession(String name, Database database, String sql) throws SQLException {
+        if (!sessions.containsKey(name)) {
+            sessions.put(name, database.connect());
+        }
+        try (Statement statement = sessions.get(name).createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    private void runAdministratorsScript() {
+        for (String part : tandem.cli("check", "--sql").orThrow().split("(?=-- On )")) {
+            (part.startsWith("-- On east") ? nodes.east() : nodes.west()).run(part);
+        }
+    }
+
+    private void expect(String node, String body) {
+        String[] parts = body.split("(?m)^----$", 2);
+        named(node)
+                .forEach(database -> assertThat(database.run(parts[0]))
+                        .as(database == nodes.east() ? "east" : "west")
+                        .isEqualTo(parts[1].strip()));
+    }
+
+    private void verb(List<String> arguments, String body) {
+        Command.Result result = tandem.cli(arguments.toArray(String[]::new));
+        List<String> lines = body.lines().toList();
+        assertThat("exit " + result.status()).as(result.out() + result.err()).isEqualTo(lines.get(0));
+        assertMatches(result.out() + result.err(), lines.subList(1, lines.size()));
+    }
+
+    private static void assertMatches(String text, List<String> patterns) {
+        for (String pattern : patterns) {
+            if (pattern.startsWith("! ")) {
+                assertThat(text).doesNotContainPattern(pattern.substring(2));
+            } else {
+                assertThat(text).containsPattern(pattern);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        for (Connection session : sessions.values()) {
+            session.close();
+        }
+        nodes.close();
+    }
+}

@@ -1,0 +1,37 @@
+package dev.tandem.scenario;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ScenariosIT {
+    /** The property {@code scenario} narrows the run to those whose "file: title" matches a regular expression. */
+    static List<Scenario> scenarios() throws IOException {
+        Pattern wanted = Pattern.compile(System.getProperty("scenario", ""));
+        List<Scenario> scenarios = new ArrayList<>();
+        try (Stream<Path> files = Files.list(Path.of("src/test/resources/scenarios"))) {
+            for (Path file : files.sorted().toList()) {
+                Scenario.read(file).stream()
+                        .filter(scenario -> wanted.matcher(file.getFileName() + ": " + scenario)
+                                .find())
+                        .forEach(scenarios::add);
+            }
+        }
+        return scenarios;
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("scenarios")
+    void holds(Scenario scenario) throws SQLException {
+        try (ScenarioRun run = new ScenarioRun()) {
+            run.run(scenario);
+        }
+    }
+}

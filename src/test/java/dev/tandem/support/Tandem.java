@@ -1,0 +1,180 @@
+package dev.tandem.support;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tandem.cli.TandemCommand;
+import dev.tandem.config.Settings;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The packaged jar as a daemon in a process of its own, and the command line that talks to it. */
+public final class Tandem implements AutoCloseable {
+    public static final String JOB = "shop";
+
+    private final Path directory;
+    private final Map<String, String> environment = new HashMap<>(Map.of("DB_PASSWORD", PostgresServer.PASSWORD));
+    private List<String> jvmOptions =
+            List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.timezone=Europe/Berlin");
+    private Process daemon;
+
+    public Tandem() {
+        try {
+            directory = Files.createTempDirectory("tandem");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Writes the configuration of one job from east to west, with these further lines for the job. */
+    public Tandem configure(Database east, Database west, String user, List<String> jobLines) {
+        return configure("""
+                data-dir: ./data
+                http: { port: 0 }
+                nodes:
+                  east: { url: "%s", user: %s, password: "${DB_PASSWORD}" }
+                  west: { url: "%s", user: %2$s, password: "${DB_PASSWORD}" }
+                jobs:
+                  %s:
+                    kind: replicate
+                    source: east
+                    target: west
+                """.formatted(east.url(), user, west.url(), JOB)
+                + jobLines.stream().map(line -> "    " + line + "\n").collect(joining()));
+    }
+
+    public Tandem twoWay(Database east, Database west) {
+        return configure(east, west, PostgresServer.SUPERUSER, List.of("bidirectional: true"));
+    }
+
+    public Tandem configure(String yaml) {
+        try {
+            Files.writeString(configuration(), yaml);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return this;
+    }
+
+    public Tandem jvmOptions(String... options) {
+        jvmOptions = List.of(options);
+        return this;
+    }
+
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    public Path configuration() {
+        return directory.resolve("tandem.yml");
+    }
+
+    private ProcessBuilder process(String... arguments) {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.addAll(jvmOptions);
+        command.addAll(
+                List.of("-jar", "target/tandem.jar", "-c", configuration().toString()));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment);
+        return builder;
+    }
+
+    /** Returns once the daemon answers. */
+    public Tandem start() {
+        try {
+            daemon = process("run")
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                            directory.resolve("log").toFile()))
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        await().atMost(Duration.ofSeconds(90))
+                .pollInterval(Duration.ofMillis(50))
+                .until(() -> !daemon.isAlive() || cli("status").status() != 2);
+        assertThat(daemon.isAlive()).as(this::log).isTrue();
+        return this;
+    }
+
+    public void stop() {
+        daemon.destroy();
+        daemon.onExit().join();
+    }
+
+    public void kill() {
+        daemon.destroyForcibly().onExit().join();
+    }
+
+    /** Runs a verb in this process, which spares the tests a JVM's start for each. */
+    public Command.Result cli(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        Consumer<Settings> noDaemon = settings -> {
+            throw new AssertionError("use start()");
+        };
+        int status = new TandemCommand(environment, noDaemon, new PrintWriter(out), new PrintWriter(err))
+                .execute(Stream.concat(
+                                Stream.of(arguments),
+                                Stream.of("-c", configuration().toString()))
+                        .toArray(String[]::new));
+        return new Command.Result(status, out.toString(), err.toString());
+    }
+
+    /** Runs a verb as a user would, with {@code java -jar}. */
+    public Command.Result jar(String... arguments) {
+        return Command.run(process(arguments), "");
+    }
+
+    public void catchUp() {
+        Command.Result result = cli("wait", JOB, "--timeout", System.getProperty("wait.timeout", "5m"));
+        assertThat(result.status())
+                .as(() -> result.out() + result.err() + log())
+                .isZero();
+    }
+
+    public JsonNode status() {
+        return JsonMapper.shared().readTree(cli("status", "--json").out()).path(0);
+    }
+
+    public String log() {
+        return read("log");
+    }
+
+    public String info() {
+        return read("data/info/" + JOB + ".info");
+    }
+
+    public String read(String file) {
+        try {
+            return Files.exists(directory.resolve(file)) ? Files.readString(directory.resolve(file)) : "";
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (daemon != null) {
+            kill();
+        }
+        FileSystemUtils.deleteRecursively(directory.toFile());
+    }
+}
