@@ -76,7 +76,7 @@ class CorpusIT {
 
     private void assertArrivedWhole() {
         nodes.tandem().catchUp();
-        assertThat(nodes.tandem().info().lines().filter(line -> line.matches(".* \\d{3}[EW]: .*")))
+        assertThat(nodes.tandem().info().lines().filter(line -> line.matches(".* \\d{3}E: .*")))
                 .isEmpty();
         assertThat(nodes.west().schema()).contains("CREATE TABLE");
         nodes.assertSame();

@@ -1,5 +1,6 @@
 package dev.tandem.app;
 
+import java.net.ServerSocket;
 import dev.tandem.config.Settings;
 import dev.tandem.job.DataDirectory;
 import dev.tandem.job.Jobs;
@@ -24,7 +25,6 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Import;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.MapPropertySource;
 
 /** Runs the jobs, and the HTTP server beside them. */
@@ -41,8 +41,10 @@ final class Daemon {
         InetAddress address = resolve(settings.http().address());
         Jobs jobs = new Jobs(settings);
         try (FileLock lock = data.claim()) {
-            ConfigurableApplicationContext context = serve(settings, jobs, new TokenFilter(data.token()));
+            requireFreePort(address, settings.http().port());
+            // Before Spring, which takes seconds to start.
             jobs.startAll();
+            ConfigurableApplicationContext context = serve(settings, jobs, new TokenFilter(data.token()));
             URI api = new URI(
                     "http",
                     null,
@@ -62,6 +64,18 @@ final class Daemon {
             ending.join();
         } catch (IOException | URISyntaxException e) {
             throw new IllegalStateException(e);
+        }
+    }
+
+    /** A daemon that is about to give up must not leave a replication slot behind. */
+    private static void requireFreePort(InetAddress address, int port) {
+        try {
+            new ServerSocket(port, 1, address).close();
+        } catch (IOException e) {
+            throw TandemException.refused(
+                    "HTTP_ADDRESS",
+                    "cannot listen on %s port %d (%s); free it, or change http.address or http.port"
+                            .formatted(address.getHostAddress(), port, e.getMessage()));
         }
     }
 
@@ -97,19 +111,6 @@ final class Daemon {
             context.getBeanFactory().registerSingleton("jobs", jobs);
             context.getBeanFactory().registerSingleton("tokenFilter", tokenFilter);
         });
-        try {
-            return application.run("--spring.config.location=classpath:daemon.properties");
-        } catch (RuntimeException e) {
-            Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
-            throw cause instanceof java.net.SocketException
-                    ? TandemException.refused(
-                            "HTTP_ADDRESS",
-                            "cannot listen on %s port %d (%s); free it, or change http.address or http.port"
-                                    .formatted(
-                                            settings.http().address(),
-                                            settings.http().port(),
-                                            cause.getMessage()))
-                    : e;
-        }
+        return application.run("--spring.config.location=classpath:daemon.properties");
     }
 }

@@ -114,6 +114,10 @@ public final class Tandem implements AutoCloseable {
         return this;
     }
 
+    public long pid() {
+        return daemon.pid();
+    }
+
     public void stop() {
         daemon.destroy();
         daemon.onExit().join();

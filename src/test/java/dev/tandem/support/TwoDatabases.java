@@ -24,9 +24,12 @@ public record TwoDatabases(Database east, Database west, Tandem tandem) implemen
     }
 
     public void assertSame() {
-        assertThat(west.schema().lines().toList())
-                .as(tandem::log)
-                .containsExactlyElementsOf(east.schema().lines().toList());
+        List<String> onEast = east.schema().lines().toList();
+        List<String> onWest = west.schema().lines().toList();
+        assertThat(onEast.stream().filter(line -> !onWest.contains(line)))
+                .as("only on east")
+                .isEmpty();
+        assertThat(onWest).isEqualTo(onEast);
         assertSameRows();
     }
 

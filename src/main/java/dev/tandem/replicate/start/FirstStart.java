@@ -1,5 +1,10 @@
 package dev.tandem.replicate.start;
 
+import java.util.ArrayList;
+import dev.tandem.model.DdlEvent;
+import dev.tandem.model.Grant;
+import dev.tandem.model.SchemaObject;
+import java.util.stream.Stream;
 import dev.tandem.config.JobSettings;
 import dev.tandem.info.InfoCode;
 import dev.tandem.model.Attribute;
@@ -105,16 +110,48 @@ public final class FirstStart {
         Catalog source = new Catalog(job.name(), ofSource.objects());
         Set<TableName> occupied = occupied(leading, source);
         Set<TableName> onSource = source.tables().stream().map(Located::topName).collect(Collectors.toSet());
-        Ledger forward = prepare(leading, source, table -> modeOnTarget(occupied.contains(table)));
+        List<DdlEvent> schemaSettings = repair
+                ? List.of()
+                : settingsOfEmptySchemas(
+                        source, new Catalog(job.name(), leading.target().catalog()));
+        Ledger forward = prepare(leading, source, schemaSettings, table -> modeOnTarget(occupied.contains(table)));
         opposite.ifPresent(route -> {
             Catalog target = new Catalog(job.name(), ofTarget.orElseThrow().objects());
-            Ledger back =
-                    prepare(route, target, table -> modeOnSource(onSource.contains(table), occupied.contains(table)));
+            Ledger back = prepare(
+                    route,
+                    target,
+                    List.of(),
+                    table -> modeOnSource(onSource.contains(table), occupied.contains(table)));
             splitSequences(leading, source);
             splitSequences(route, target);
             finish(back, ofTarget.orElseThrow());
         });
         finish(forward, ofSource);
+    }
+
+    /** A schema that every database starts with is never missing. While it is empty, it takes the source's grants and comment. */
+    private static List<DdlEvent> settingsOfEmptySchemas(Catalog source, Catalog target) {
+        List<DdlEvent> events = new ArrayList<>();
+        for (SchemaObject empty : target.children(null)) {
+            if (empty.kind() == ObjectKind.SCHEMA && target.children(empty.id()).isEmpty()) {
+                // What was granted there to a named role stays.
+                Map<Attribute, List<String>> replaced = Map.of(
+                        Attribute.COMMENT, empty.list(Attribute.COMMENT),
+                        Attribute.GRANTS,
+                                empty.list(Attribute.GRANTS).stream()
+                                        .filter(grant ->
+                                                Grant.parse(grant).role().isEmpty())
+                                        .toList());
+                source.children(null).stream()
+                        .filter(schema -> schema.kind() == ObjectKind.SCHEMA
+                                && schema.name().equals(empty.name()))
+                        .map(schema -> DdlEvent.alter(
+                                new Located(schema.with(replaced), "", null), new Located(schema, "", null)))
+                        .filter(event -> !event.changes().isEmpty())
+                        .forEach(events::add);
+            }
+        }
+        return events;
     }
 
     private CopyMode modeOnTarget(boolean hasRows) {
@@ -136,7 +173,7 @@ public final class FirstStart {
         return modeOnTarget(targetHasRows) == CopyMode.MERGE ? CopyMode.MERGE : CopyMode.NONE;
     }
 
-    private Ledger prepare(Route route, Catalog catalog, Function<TableName, CopyMode> modes) {
+    private Ledger prepare(Route route, Catalog catalog, List<DdlEvent> settings, Function<TableName, CopyMode> modes) {
         JobState old = JobState.of(job.name(), route.target()::state);
         old.tables().clear();
         old.objects().clear();
@@ -153,8 +190,9 @@ public final class FirstStart {
         }
         AtomicInteger steps = new AtomicInteger();
         List<Located> objects = catalog.selected();
+        List<DdlEvent> creation = repair && job.forwardDdl() ? catalog.completion(objects) : catalog.creation(objects);
         new EventApplier(ledger)
-                .fillIn(repair && job.forwardDdl() ? catalog.completion(objects) : catalog.creation(objects), () -> {
+                .fillIn(Stream.concat(settings.stream(), creation.stream()).toList(), () -> {
                     if (steps.incrementAndGet() % STEPS_PER_TRANSACTION == 0) {
                         ledger.commit();
                         ledger.begin();

@@ -1,0 +1,96 @@
+package dev.tandem;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tandem.support.Database;
+import dev.tandem.support.Tandem;
+import dev.tandem.support.TwoDatabases;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** The property {@code campaign.rounds} makes it as long as wanted. */
+class KillsUnderLoadIT {
+    private static final int ROUNDS = Integer.getInteger("campaign.rounds", 4);
+
+    @AutoClose
+    private final TwoDatabases nodes = TwoDatabases.create();
+
+    @Test
+    void pgbenchOnBothNodesEndsEqualAndQuiet() {
+        nodes.east().client("pgbench", "", "--initialize", "--scale", "2").orThrow();
+        Tandem tandem = nodes.startTwoWay();
+        AtomicBoolean done = new AtomicBoolean();
+        List<CompletableFuture<Long>> loads = nodes.both().stream()
+                .map(node ->
+                        CompletableFuture.supplyAsync(() -> pgbenchUntil(done, node), task -> new Thread(task).start()))
+                .toList();
+        try {
+            for (int round = 0; round < ROUNDS; round++) {
+                String column = List.of("int DEFAULT 7", "timestamptz DEFAULT now()", "text", "float DEFAULT random()")
+                        .get(round % 4);
+                String table = List.of("accounts", "history", "tellers", "branches", "history")
+                        .get(round % 5);
+                nodes.both().get(round % 2).run("ALTER TABLE pgbench_%s ADD c%d %s".formatted(table, round, column));
+                await().atMost(Duration.ofMinutes(2)).until(() -> appliedInEachDirection(tandem) > 2000);
+                tandem.kill();
+                tandem.start();
+            }
+        } finally {
+            done.set(true);
+        }
+        long transactions = loads.stream().mapToLong(CompletableFuture::join).sum();
+        tandem.catchUp();
+
+        nodes.assertSameRows();
+        assertThat(nodes.west().number("SELECT count(*) FROM pgbench_history")).isEqualTo(transactions);
+        assertThat(nodes.east().number("SELECT count(*) FROM tandem.conflict")
+                        + nodes.west().number("SELECT count(*) FROM tandem.conflict"))
+                .isPositive();
+        assertThat(tandem.log()).doesNotContain("ERROR");
+        assertNothingEchoes();
+    }
+
+    private static long appliedInEachDirection(Tandem tandem) {
+        return tandem.status()
+                .path("directions")
+                .valueStream()
+                .mapToLong(direction -> direction.path("rowsApplied").asLong())
+                .min()
+                .orElse(0);
+    }
+
+    private static long pgbenchUntil(AtomicBoolean done, Database node) {
+        long transactions = 0;
+        while (!done.get()) {
+            String report = node.client("pgbench", "", "--no-vacuum", "--client", "2", "--time", "2", "--rate", "300")
+                    .orThrow();
+            assertThat(report).doesNotContainPattern("failed transactions: [1-9]");
+            transactions += Long.parseLong(report.replaceAll("(?s).*actually processed: (\\d+).*", "$1"));
+        }
+        return transactions;
+    }
+
+    /** The server's own decoder is the witness: over several checkpoints, no user table is written. */
+    private void assertNothingEchoes() {
+        String checkpoint = "SELECT applied FROM tandem.checkpoint";
+        nodes.both()
+                .forEach(node ->
+                        node.run("SELECT pg_create_logical_replication_slot(current_database(), 'test_decoding')"));
+        for (int i = 0; i < 3; i++) {
+            List<Long> before =
+                    nodes.both().stream().map(node -> node.number(checkpoint)).toList();
+            await().until(() -> nodes.east().number(checkpoint) > before.get(0)
+                    && nodes.west().number(checkpoint) > before.get(1));
+        }
+        nodes.both()
+                .forEach(node -> assertThat(node.run(
+                                "SELECT data FROM pg_logical_slot_get_changes(current_database(), NULL, NULL)"))
+                        .contains("table tandem.checkpoint")
+                        .doesNotContain("table public.", "table tandem.ddl_log"));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tandem.replicate.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tandem.model.Transaction;
+import dev.tandem.state.Mark;
+import dev.tandem.support.Rows;
+import dev.tandem.support.ScriptedCapture;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LogReaderTest {
+    @TempDir
+    Path scratch;
+
+    @Test
+    void commitTimeNeverGoesBackAlongTheLog() {
+        try (LogReader log = ScriptedCapture.reader("east", new Mark(0, 50), scratch)) {
+            log.transaction(Rows.transaction(1, 40));
+            log.transaction(Rows.transaction(2, 70));
+            log.transaction(Rows.transaction(3, 60));
+            assertThat(log.between(0, 3)).extracting(Transaction::commitTime).containsExactly(50L, 70L, 70L);
+        }
+    }
+
+    @Test
+    void aBarrierGivesUpAtItsDeadline() {
+        try (LogReader log = ScriptedCapture.reader("east", new Mark(0, 0), scratch)) {
+            assertThatThrownBy(() -> log.barrier(Duration.ofMillis(10))).isInstanceOf(ReaderBehindException.class);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.tandem.support;
+
+import dev.tandem.model.SchemaObject;
+import dev.tandem.replicate.log.Backlog;
+import dev.tandem.replicate.log.LogReader;
+import dev.tandem.spi.Capture;
+import dev.tandem.spi.ChangeSource;
+import dev.tandem.state.Mark;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+
+/** A log that delivers nothing by itself: the test hands transactions to the reader. */
+public final class ScriptedCapture implements Capture, ChangeSource {
+    private ScriptedCapture() {}
+
+    public static LogReader reader(String node, Mark floor, Path scratch) {
+        return new LogReader(node, new ScriptedCapture(), floor, List.of(), new Backlog(scratch, Long.MAX_VALUE));
+    }
+
+    @Override
+    public ChangeSource open(long after, Collection<SchemaObject> catalog) {
+        return this;
+    }
+
+    @Override
+    public void heartbeat(long beat) {}
+
+    @Override
+    public void acknowledge(long position) {}
+
+    @Override
+    public void deliverTo(Listener listener) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Baseline start() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void republish(String tableId) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<String> removal() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void remove() {
+        throw new UnsupportedOperationException();
+    }
+}

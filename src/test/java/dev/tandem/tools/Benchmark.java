@@ -1,0 +1,144 @@
+package dev.tandem.tools;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tandem.support.Database;
+import dev.tandem.support.LocalServer;
+import dev.tandem.support.PostgresServer;
+import dev.tandem.support.Tandem;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/**
+ * Drains one backlog with Tandem, running two-way, and with PostgreSQL's own logical replication, one after the other
+ * and each into its own database. {@code scripts/benchmark} runs it.
+ */
+public final class Benchmark {
+    private static final int RUNS = Integer.getInteger("runs", 3);
+    private static final double SIZE = Double.parseDouble(System.getProperty("size", "1"));
+    private static final List<String> SETTINGS = Stream.concat(
+                    PostgresServer.FOR_CAPTURE.stream(),
+                    Stream.of(
+                            "shared_buffers=1GB",
+                            "max_wal_size=8GB",
+                            "autovacuum=off",
+                            "wal_retrieve_retry_interval=10ms"))
+            .toList();
+
+    private record Times(double tandem, double builtIn) {}
+
+    private Benchmark() {}
+
+    /** The arguments name the workloads; without any, all run. */
+    public static void main(String[] arguments) throws SQLException {
+        try (PostgresServer east = new LocalServer(SETTINGS);
+                PostgresServer west = new LocalServer(SETTINGS)) {
+            System.out.printf(
+                    "PostgreSQL %s, %d processors, size %s, seconds in each of %d runs%n%n",
+                    new Database(east, "postgres").run("SHOW server_version"),
+                    Runtime.getRuntime().availableProcessors(),
+                    SIZE,
+                    RUNS);
+            System.out.println("| Backlog | Built-in | Tandem, two-way | Ratio of medians |\n|---|---|---|---|");
+            for (Workload workload : Workload.values()) {
+                if (arguments.length == 0 || Stream.of(arguments).anyMatch(workload.name()::equalsIgnoreCase)) {
+                    List<Times> runs = new ArrayList<>();
+                    for (int run = 0; run < RUNS; run++) {
+                        runs.add(measure(workload, east, west, run % 2 == 0));
+                    }
+                    System.out.printf(
+                            Locale.ROOT,
+                            "| %s | %s | %s | %.2f |%n",
+                            workload.title,
+                            all(runs, Times::builtIn),
+                            all(runs, Times::tandem),
+                            median(runs, Times::builtIn) / median(runs, Times::tandem));
+                }
+            }
+        }
+    }
+
+    private static String all(List<Times> runs, ToDoubleFunction<Times> time) {
+        return runs.stream()
+                .map(run -> String.format(Locale.ROOT, "%.1f", time.applyAsDouble(run)))
+                .collect(joining(", "));
+    }
+
+    private static double median(List<Times> runs, ToDoubleFunction<Times> time) {
+        return runs.stream().mapToDouble(time).sorted().toArray()[runs.size() / 2];
+    }
+
+    private static Times measure(Workload workload, PostgresServer east, PostgresServer west, boolean tandemFirst)
+            throws SQLException {
+        try (Database source = Database.create(east);
+                Database ours = Database.create(west);
+                Database theirs = Database.create(west);
+                Tandem tandem = new Tandem()) {
+            workload.prepare(source, SIZE);
+            source.run("CREATE TABLE finish (id int PRIMARY KEY); ALTER DATABASE " + source.name()
+                    + " SET synchronous_commit = off");
+            subscribe(source, theirs);
+            tandem.jvmOptions().twoWay(source, ours).start().catchUp();
+            tandem.cli("job", "stop", Tandem.JOB).orThrow();
+            List.of(source, ours, theirs).forEach(database -> database.run("VACUUM ANALYZE"));
+            workload.write(source, SIZE);
+            source.run("SET synchronous_commit = on; INSERT INTO finish VALUES (1)");
+
+            double builtIn = tandemFirst ? 0 : drainBuiltIn(theirs);
+            double withTandem =
+                    drain(ours, () -> tandem.cli("job", "start", Tandem.JOB).orThrow());
+            tandem.catchUp();
+            tandem.stop();
+            builtIn = tandemFirst ? drainBuiltIn(theirs) : builtIn;
+            theirs.run("DROP SUBSCRIPTION built_in");
+            assertThat(List.of(ours.rows(), theirs.rows())).containsOnly(source.rows());
+            return new Times(withTandem, builtIn);
+        }
+    }
+
+    private static void subscribe(Database source, Database target) {
+        target.run(source.client("pg_dump", "", "--schema-only").orThrow());
+        source.run(
+                "SELECT 'CREATE PUBLICATION built_in FOR TABLE ' || string_agg(tablename, ', ') FROM pg_tables WHERE schemaname = 'public' \\gexec");
+        target.run(
+                "CREATE SUBSCRIPTION built_in CONNECTION 'host=%s port=%d dbname=%s user=%s password=%s' PUBLICATION built_in"
+                        .formatted(
+                                source.server().host(),
+                                source.server().port(),
+                                source.name(),
+                                PostgresServer.SUPERUSER,
+                                PostgresServer.PASSWORD));
+        await().forever()
+                .until(() -> target.number("SELECT count(*) FROM pg_subscription_rel WHERE srsubstate <> 'r'") == 0);
+        target.run("ALTER SUBSCRIPTION built_in DISABLE");
+    }
+
+    private static double drainBuiltIn(Database target) throws SQLException {
+        double seconds = drain(target, () -> target.run("ALTER SUBSCRIPTION built_in ENABLE"));
+        target.run("ALTER SUBSCRIPTION built_in DISABLE");
+        return seconds;
+    }
+
+    /** The time until the backlog's last row can be read on the target. */
+    private static double drain(Database target, Runnable start) throws SQLException {
+        target.run("CHECKPOINT");
+        try (Connection connection = target.connect();
+                Statement statement = connection.createStatement()) {
+            long began = System.nanoTime();
+            start.run();
+            await().forever()
+                    .pollInterval(Duration.ofMillis(20))
+                    .until(() -> statement.executeQuery("TABLE finish").next());
+            return (System.nanoTime() - began) / 1e9;
+        }
+    }
+}
