@@ -6,7 +6,7 @@
       <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS'Z', UTC} %-5level %msg%n</pattern>
     </encoder>
   </appender>
-  <logger name="dev.tandem" level="INFO"/>
+  <logger name="dev.tandem" level="${TANDEM_LOG_LEVEL:-INFO}"/>
   <!-- These report failures that Tandem then explains in one line, and Flyway prints URLs. -->
   <logger name="org.flywaydb" level="OFF"/>
   <logger name="org.springframework.boot" level="OFF"/>

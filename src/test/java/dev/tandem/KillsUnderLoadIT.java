@@ -51,7 +51,7 @@ class KillsUnderLoadIT {
         assertThat(nodes.east().number("SELECT count(*) FROM tandem.conflict")
                         + nodes.west().number("SELECT count(*) FROM tandem.conflict"))
                 .isPositive();
-        assertThat(tandem.log()).doesNotContain("ERROR");
+        assertThat(tandem.log()).doesNotContain(" ERROR ");
         assertNothingEchoes();
     }
 

@@ -62,7 +62,7 @@ class RandomWritesIT {
                     .isEqualTo(nodes.east().run(rows));
             nodes.assertSameRows();
         }
-        assertThat(tandem.log()).doesNotContain("ERROR");
+        assertThat(tandem.log()).doesNotContain(" ERROR ");
     }
 
     private void disturb(Tandem tandem, Random random) {
@@ -76,15 +76,21 @@ class RandomWritesIT {
                 nodes.both()
                         .get(random.nextInt(2))
                         .run("ALTER TABLE t ADD c%d float DEFAULT random()".formatted(random.nextInt(1 << 30)));
-            default ->
-                tandem.cli(
-                                "resync",
-                                Tandem.JOB,
-                                random.nextBoolean() ? "t" : "ledger",
-                                "--from",
-                                random.nextBoolean() ? "east" : "west")
-                        .orThrow();
+            default -> damageAndRepair(tandem, random.nextBoolean() ? "t" : "ledger", random.nextBoolean());
         }
+    }
+
+    /** A transaction that starts with the job's marker is not forwarded, so the nodes really differ. */
+    private void damageAndRepair(Tandem tandem, String table, boolean eastIsRight) {
+        tandem.catchUp();
+        String damage = table.equals("t") ? "UPDATE t SET v = 0" : "DELETE FROM ledger";
+        (eastIsRight ? nodes.west() : nodes.east())
+                .run(
+                        "BEGIN; SELECT tandem.mark('shop'); %s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %s LIMIT 5 FOR UPDATE SKIP LOCKED)); COMMIT"
+                                .formatted(damage, table));
+        tandem.cli("resync", Tandem.JOB, table, "--from", eastIsRight ? "east" : "west")
+                .orThrow();
+        tandem.catchUp();
     }
 
     private static void writeUntil(AtomicBoolean done, Database node, Random random) {

@@ -1,6 +1,5 @@
 package dev.tandem.app;
 
-import java.net.ServerSocket;
 import dev.tandem.config.Settings;
 import dev.tandem.job.DataDirectory;
 import dev.tandem.job.Jobs;
@@ -11,6 +10,7 @@ import dev.tandem.web.JobsHealth;
 import dev.tandem.web.TokenFilter;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;

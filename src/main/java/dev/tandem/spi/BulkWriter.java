@@ -3,6 +3,7 @@ package dev.tandem.spi;
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.RowChange;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 
 /** Loads one range of a table from a snapshot. */
 public interface BulkWriter {
@@ -11,7 +12,15 @@ public interface BulkWriter {
 
     /**
      * Writes nothing to the table, but names the deletes and inserts that would make the range equal to these rows.
-     * Where a key has both, its insert comes right after its delete. Returns how many rows it was given.
+     * Where a key has both, its insert comes right after its delete.
      */
-    long differences(KeyRange range, Snapshot.Lines rows, Consumer<RowChange> sink);
+    Compared differences(KeyRange range, Snapshot.Lines rows, Consumer<RowChange> sink);
+
+    /**
+     * What a comparison was based on.
+     *
+     * @param rows how many it was given
+     * @param saw whether it saw the writes of a transaction on this node
+     */
+    record Compared(long rows, IntPredicate saw) {}
 }

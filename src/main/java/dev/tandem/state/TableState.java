@@ -34,9 +34,11 @@ public record TableState(
         return status == Status.OUT_OF_SYNC;
     }
 
-    public TableState toCopy(CopyMode mode, String why) {
+    /** A table that is about to be filled has no use for changes until its copy is planned. */
+    public TableState toCopy(CopyMode mode, String why, boolean stillFlowing) {
+        CopyMode strongest = mode.compareTo(copyMode) < 0 ? mode : copyMode;
         return new TableState(
-                Status.COPYING, false, mode.compareTo(copyMode) < 0 ? mode : copyMode, false, drifted, why);
+                Status.COPYING, flowing && stillFlowing && strongest != CopyMode.FILL, strongest, false, drifted, why);
     }
 
     public TableState toPlanned() {

@@ -12,7 +12,11 @@ import java.util.List;
 
 /** A log that delivers nothing by itself: the test hands transactions to the reader. */
 public final class ScriptedCapture implements Capture, ChangeSource {
-    private ScriptedCapture() {}
+    private volatile long lastBeat;
+
+    public long lastBeat() {
+        return lastBeat;
+    }
 
     public static LogReader reader(String node, Mark floor, Path scratch) {
         return new LogReader(node, new ScriptedCapture(), floor, List.of(), new Backlog(scratch, Long.MAX_VALUE));
@@ -24,7 +28,9 @@ public final class ScriptedCapture implements Capture, ChangeSource {
     }
 
     @Override
-    public void heartbeat(long beat) {}
+    public void heartbeat(long beat) {
+        lastBeat = beat;
+    }
 
     @Override
     public void acknowledge(long position) {}

@@ -45,7 +45,7 @@ final class PostgresBulkWriter implements BulkWriter {
     }
 
     @Override
-    public long differences(KeyRange range, Snapshot.Lines rows, Consumer<RowChange> sink) {
+    public Compared differences(KeyRange range, Snapshot.Lines rows, Consumer<RowChange> sink) {
         String columns = TargetTable.names(table.columns());
         Link link = session.as(null);
         link.execute("CREATE TEMPORARY TABLE tandem_stage ON COMMIT DROP AS SELECT " + columns + " FROM " + table.only()
@@ -66,7 +66,9 @@ final class PostgresBulkWriter implements BulkWriter {
                     SELECT content::%1$s AS whole, surplus FROM (
                         SELECT content, sum(side) AS surplus FROM (
                             SELECT ROW(%2$s)::text COLLATE "C", -1 FROM %1$s
-                            UNION ALL SELECT ROW(%2$s)::text, 1 FROM %3$s WHERE %4$s) AS sides (content, side)
+                            UNION ALL SELECT ROW(%2$s)::text, 1 FROM %3$s WHERE %4$s
+                        UNION ALL SELECT '', 0 WHERE set_config('tandem.compared', pg_current_snapshot()::text, true) = ''
+                        ) AS sides (content, side)
                         GROUP BY content HAVING sum(side) <> 0) counted OFFSET 0) parsed,
                     generate_series(1, abs(surplus))
                 ORDER BY %5$s 1 DESC""".formatted(STAGE, columns, table.only(), Quote.range(range), byKey));
@@ -74,6 +76,7 @@ final class PostgresBulkWriter implements BulkWriter {
             Row row = TextLines.read(line, "t\t".length());
             sink.accept(line[0] == 't' ? RowChange.delete(table.shape(), row) : RowChange.insert(table.shape(), row));
         }
-        return count;
+        return new Compared(
+                count, Visibility.parse(link.one(String.class, "SELECT current_setting('tandem.compared')")));
     }
 }

@@ -14,7 +14,6 @@ import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Snapshot;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** A REPEATABLE READ transaction, whose snapshot other connections can join. */
@@ -27,19 +26,13 @@ final class PostgresSnapshot implements Snapshot {
     private final Connections connections;
     private final Link link;
     private final String name;
-    private final int firstUnassigned;
-    private final Set<Integer> running;
+    private final Visibility visibility;
 
     private PostgresSnapshot(Connections connections, Link link, String name) {
         this.connections = connections;
         this.link = link;
         this.name = name;
-        // The log has 32-bit transaction ids, which wrap around.
-        firstUnassigned =
-                (int) (long) link.one(Long.class, "SELECT pg_snapshot_xmax(pg_current_snapshot())::text::int8");
-        running = link.texts("SELECT pg_snapshot_xip(pg_current_snapshot())::text").stream()
-                .map(id -> (int) Long.parseLong(id))
-                .collect(Collectors.toSet());
+        this.visibility = Visibility.parse(link.one(String.class, "SELECT pg_current_snapshot()::text"));
     }
 
     static Snapshot take(Connections connections) {
@@ -61,7 +54,7 @@ final class PostgresSnapshot implements Snapshot {
 
     @Override
     public boolean sees(int transactionId) {
-        return transactionId - firstUnassigned < 0 && !running.contains(transactionId);
+        return visibility.test(transactionId);
     }
 
     /** A commit that waits for a synchronous standby is in the log, but not yet visible. */

@@ -14,9 +14,12 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Applies the source's transactions exactly once: each batch commits together with the checkpoint that passes it. */
 public final class Applier {
+    private static final Logger LOG = LoggerFactory.getLogger(Applier.class);
     private static final int MOST_TRANSACTIONS = 100_000;
     private static final Duration LOCKING_SPELL = Duration.ofSeconds(2);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
@@ -105,6 +108,11 @@ public final class Applier {
         } catch (ReaderBehindException e) {
             tally.waitingFor(e.getMessage());
         } catch (DatabaseException e) {
+            LOG.debug(
+                    "{}: a batch of {} failed: {}",
+                    ledger.route().label(),
+                    batch.ids().size(),
+                    e.getMessage());
             if (e.isRejection() && !careful) {
                 careful = true;
             } else if (e.kind() == DatabaseException.Kind.CONTENTION) {
@@ -125,17 +133,21 @@ public final class Applier {
     private boolean attempt(Batch batch) {
         refreshTables();
         batch.soleStatement().ifPresent(schema::prepare);
-        Attempt attempt = new Attempt(
-                ledger,
-                arbiter,
-                schema,
-                batch,
-                new Attempt.Manner(Instant.now().isBefore(lockingUntil), careful, parked));
+        boolean locking = Instant.now().isBefore(lockingUntil);
+        Attempt attempt = new Attempt(ledger, arbiter, schema, batch, new Attempt.Manner(locking, careful, parked));
         ledger.begin();
         attempt.write();
         long barrier = arbiter.finalBarrier();
         if (attempt.wasRaced(barrier, knownDdl)) {
             lockingUntil = Instant.now().plus(LOCKING_SPELL);
+            LOG.debug(
+                    "{}: a batch of {} was raced",
+                    ledger.route().label(),
+                    batch.ids().size());
+            if (locking) {
+                // Only a key that has no row escapes the locks, and a smaller batch has fewer of those.
+                shrink(batch);
+            }
             // The verdict that led to the parking may be different now.
             parked.clear();
             return false;

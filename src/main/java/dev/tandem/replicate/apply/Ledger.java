@@ -144,7 +144,8 @@ public final class Ledger {
     public void outOfSync(String tableId, TableName name, String reason, boolean stillFlowing) {
         TableState old = state(tableId);
         if (!old.isOutOfSync() || (old.flowing() && !stillFlowing)) {
-            set(tableId, old.toOutOfSync(reason, stillFlowing));
+            // A copy that is given up has left the table incomplete, and further changes would only be rejected.
+            set(tableId, old.toOutOfSync(reason, stillFlowing && !old.isCopying()));
             note(InfoEntry.now(
                     InfoCode.TABLE_OUT_OF_SYNC,
                     "%s is out of sync: %s; once that is mended, run 'tandem resync %s %s'"
@@ -156,9 +157,21 @@ public final class Ledger {
     public void requestCopy(String tableId, CopyMode mode, String reason) {
         TableState old = state(tableId);
         if (!old.isOutOfSync() || mode == CopyMode.REPAIR) {
-            set(tableId, old.toCopy(mode, reason));
+            set(tableId, old.toCopy(mode, reason, true));
             copyRequests.add(tableId);
         }
+    }
+
+    /** Leaves a table's changes to a copy, and returns true; false if no copy can be relied on to bring them. */
+    boolean leaveToCopy(String tableId, String reason) {
+        TableState old = state(tableId);
+        // A merge deletes nothing.
+        if (old.isOutOfSync() || old.copyMode() == CopyMode.MERGE) {
+            return false;
+        }
+        set(tableId, old.toCopy(CopyMode.REFRESH, reason, false));
+        copyRequests.add(tableId);
+        return true;
     }
 
     /** The tables whose copy was requested since the caller last emptied this set. */

@@ -6,7 +6,6 @@ import dev.tandem.model.TableShape;
 import dev.tandem.replicate.conflict.Arbiter;
 import dev.tandem.spi.MisfitException;
 import dev.tandem.spi.RowWriter;
-import dev.tandem.state.CopyMode;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -61,13 +60,9 @@ final class TableAccess {
     }
 
     void misfit(TableShape table, String reason) {
-        if (targetDdlIsOnItsWay() && !ledger.state(table.id()).isOutOfSync()) {
-            ledger.requestCopy(
-                    table.id(),
-                    CopyMode.REFRESH,
-                    "rows were written while DDL from "
-                            + ledger.route().target().name() + " was on its way");
-        } else {
+        String inFlight =
+                "rows were written while DDL from " + ledger.route().target().name() + " was on its way";
+        if (!targetDdlIsOnItsWay() || !ledger.leaveToCopy(table.id(), inFlight)) {
             ledger.outOfSync(table.id(), table.name(), reason, false);
         }
     }

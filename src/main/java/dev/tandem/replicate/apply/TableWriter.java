@@ -56,8 +56,7 @@ final class TableWriter {
     }
 
     void park(List<RowChange> changes, String reason) {
-        if (copying) {
-            ledger.requestCopy(table.id(), CopyMode.REFRESH, "a row was rejected during the copy");
+        if (copying && ledger.leaveToCopy(table.id(), "a row was rejected during the copy")) {
             return;
         }
         Route route = ledger.route();

@@ -35,7 +35,7 @@ final class Truncator {
         writers.keySet()
                 .forEach(table -> spared.put(
                         table,
-                        arbiter.standing(table, arbiter.seenBy(origin.position()), upTo)
+                        arbiter.standing(table, origin.position(), arbiter.seenBy(origin.position()), upTo, id -> true)
                                 .keys()));
         boolean truncated = spared.values().stream().allMatch(List::isEmpty) && truncate(ledger.session(), names);
 

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -174,9 +175,14 @@ public final class Arbiter implements AutoCloseable {
                 .filter(change -> change instanceof Truncation || (change instanceof SchemaChange ddl && !ddl.echo()));
     }
 
-    /** May be called from any thread. */
-    public StandingWrites standing(TableShape table, long seen, long upTo) {
-        return new StandingWrites(source, target, table, seen, upTo);
+    /**
+     * May be called from any thread.
+     *
+     * @param applied where in the source's log the TRUNCATE or the snapshot stands
+     * @param counted the transactions whose keyless rows the caller has seen
+     */
+    public StandingWrites standing(TableShape table, long applied, long seen, long upTo, IntPredicate counted) {
+        return new StandingWrites(source, target, table, applied, seen, upTo, counted);
     }
 
     @Override

@@ -3,11 +3,14 @@ package dev.tandem.replicate.conflict;
 import dev.tandem.model.Row;
 import dev.tandem.model.RowChange;
 import dev.tandem.model.TableShape;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +22,19 @@ public final class StandingWrites {
     /** In a table without a key: how many copies of each row were added, less those removed. */
     private final Map<Row, Integer> surplus = new HashMap<>();
 
-    StandingWrites(Peer source, Peer target, TableShape table, long seen, long upTo) {
+    private final TableShape table;
+
+    StandingWrites(
+            Peer source, Peer target, TableShape table, long applied, long seen, long upTo, IntPredicate counted) {
+        this.table = table;
         if (table.isKeyless()) {
             target.forEachWrite(table.name(), seen, upTo, (piece, row) -> {
-                count(row, row.before(), -1);
-                count(row, row.after(), 1);
+                // An update without an old row left the row as it was.
+                if (counted.test(piece.id())
+                        && (row.before() != null || row.operation() == RowChange.Operation.INSERT)) {
+                    count(row, row.before(), -1);
+                    count(row, row.after(), 1);
+                }
             });
             surplus.forEach((row, copies) -> {
                 if (copies > 0) {
@@ -39,11 +50,12 @@ public final class StandingWrites {
                 upTo,
                 (piece, row) -> row.forEachKey(
                         key -> local.put(key.detached(), new WriteIndex.Write(piece.position(), piece.commitTime()))));
+        // A source write beyond what is applied settles its own conflict when it arrives.
         if (!local.isEmpty()) {
             source.forEachWrite(
                     table.name(),
                     target.history().seenBy(seen + 1).position(),
-                    source.log().position(),
+                    applied,
                     (piece, row) -> row.forEachKey(key -> {
                         WriteIndex.Write write = local.get(key);
                         if (write != null
@@ -81,5 +93,21 @@ public final class StandingWrites {
         }
         surplus.merge(key, -sign, Integer::sum);
         return true;
+    }
+
+    /**
+     * Ask once every difference has been offered. A keyless write that explained none was hiding one: an added row
+     * stood in for an equal row that is missing, or the other way round.
+     */
+    public List<RowChange> hiddenDifferences() {
+        int[] columns =
+                table.columnNames().stream().mapToInt(table.keyNames()::indexOf).toArray();
+        List<RowChange> hidden = new ArrayList<>();
+        surplus.forEach((key, copies) -> hidden.addAll(Collections.nCopies(
+                Math.abs(copies),
+                copies > 0
+                        ? RowChange.insert(table, key.project(columns))
+                        : RowChange.delete(table, key.project(columns)))));
+        return hidden;
     }
 }

@@ -28,6 +28,10 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Reads a node's log to its end, however far behind apply is. */
 public final class LogReader implements Log, ChangeSource.Listener, AutoCloseable {
+    private static final long FIRST_REMINDER_MILLIS = 25;
+    private static final long LAST_REMINDER_MILLIS = 400;
+    private static final long NO_ANSWER = -1;
+
     private record Beat(long number, Instant sent, CompletableFuture<Long> position) {}
 
     private final String node;
@@ -46,6 +50,7 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
     private boolean pinned;
     private volatile long keptFrom;
     private volatile Mark read;
+    private volatile long committed;
     private volatile long lastChange;
     private volatile long lastDdl;
     private volatile Runnable onProgress = () -> {};
@@ -111,9 +116,9 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
         onProgress.run();
     }
 
-    /** Sends a heartbeat, unless one is on its way, so that the position moves while the job's tables are quiet. */
+    /** Sends a heartbeat, unless one is still being committed, so that the position moves while the job's tables are quiet. */
     public void pulse() {
-        if (unanswered.isEmpty()) {
+        if (committed == beats.get()) {
             send();
         }
     }
@@ -127,6 +132,7 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
         sender.execute(() -> {
             try {
                 capture.heartbeat(beat.number());
+                committed = beat.number();
             } catch (RuntimeException e) {
                 end(e);
             }
@@ -141,21 +147,33 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
 
     @Override
     public long barrier(Duration deadline) {
-        return positionOf(send().position(), deadline);
+        CompletableFuture<Long> answer = send().position();
+        Instant end = Instant.now().plus(deadline);
+        for (long millis = FIRST_REMINDER_MILLIS; ; millis = Math.min(2 * millis, LAST_REMINDER_MILLIS)) {
+            long position = positionOf(answer.copy().completeOnTimeout(NO_ANSWER, millis, TimeUnit.MILLISECONDS));
+            if (position != NO_ANSWER) {
+                return position;
+            }
+            if (Instant.now().isAfter(end)) {
+                throw new ReaderBehindException(node);
+            }
+            // A server's log sender can sleep through a commit, and then only wakes at the next one.
+            pulse();
+        }
     }
 
     /** Throws what ended the reading or the heartbeats, if anything has. */
     public void requireRunning() {
         if (ended.isDone()) {
-            positionOf(ended, Duration.ZERO);
+            positionOf(ended);
         }
     }
 
-    private long positionOf(CompletableFuture<Long> beat, Duration deadline) {
+    private static long positionOf(CompletableFuture<Long> beat) {
         try {
-            return beat.orTimeout(deadline.toMillis(), TimeUnit.MILLISECONDS).join();
+            return beat.join();
         } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new ReaderBehindException(node);
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
 

@@ -11,6 +11,7 @@ import dev.tandem.replicate.conflict.Arbiter;
 import dev.tandem.replicate.log.Log;
 import dev.tandem.replicate.log.ReaderBehindException;
 import dev.tandem.scan.RangeRunner;
+import dev.tandem.spi.BulkWriter;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.MisfitException;
 import dev.tandem.spi.Snapshot;
@@ -124,7 +125,7 @@ final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
     /** The source will soon be changed by such a statement, so its snapshot is no longer what the target should be. */
     private boolean hasUnsentStatements(TableCopy table, long upTo) {
         Log local = arbiter.targetLog();
-        return (local.lastDdl() > round.seen() && table.mode() != CopyMode.FILL)
+        return local.lastDdl() > round.seen()
                 || (hasUnsentWrites(table)
                         && arbiter.statementsAfter(round.seen(), upTo)
                                 .anyMatch(statement -> statement instanceof Truncation truncation
@@ -141,8 +142,9 @@ final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
 
     private long repair(KeyRange range, TableCopy table, Way way) {
         TableShape shape = table.shape();
-        try (Differences differences = new Differences(round.scratch(), table.mode() == CopyMode.MERGE)) {
-            long rows = session.bulk(shape).differences(range, reader.read(shape, range), differences::add);
+        try (Differences differences = new Differences(round.scratch())) {
+            BulkWriter.Compared compared =
+                    session.bulk(shape).differences(range, reader.read(shape, range), differences::add);
             Repair repair = new Repair(session, store.conflicts(), round.route(), table, differences.finish());
             repair.lock();
             long horizon = arbiter.barrier();
@@ -152,14 +154,16 @@ final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
             BooleanSupplier raced = () -> arbiter.raced(
                     repair.pieces(), List.of(shape.name()), new TreeMap<>(Map.of(0L, horizon)), arbiter.barrier());
             try {
-                session.attempt(
-                        () -> repair.write(() -> arbiter.standing(shape, round.seen(), horizon), way == Way.EXCHANGE));
+                session.attempt(() -> repair.write(
+                        () -> arbiter.standing(
+                                shape, round.checkpoint().applied().position(), round.seen(), horizon, compared.saw()),
+                        way == Way.EXCHANGE));
             } catch (DatabaseException e) {
                 if (!e.isRejection() || !raced.getAsBoolean()) {
                     throw e;
                 }
             }
-            return raced.getAsBoolean() ? -1 : rows;
+            return raced.getAsBoolean() ? -1 : compared.rows();
         }
     }
 

@@ -19,14 +19,13 @@ final class Differences implements AutoCloseable {
     private static final long PIECE_WEIGHT = 4 << 20;
 
     private final Backlog backlog;
-    private final boolean keepsTargetOnlyRows;
+
     private List<Change> open = new ArrayList<>();
     private long openWeight;
     private @Nullable RowChange delete;
 
-    Differences(Path scratch, boolean keepsTargetOnlyRows) {
+    Differences(Path scratch) {
         this.backlog = new Backlog(scratch, MEMORY);
-        this.keepsTargetOnlyRows = keepsTargetOnlyRows;
     }
 
     void add(RowChange change) {
@@ -48,7 +47,7 @@ final class Differences implements AutoCloseable {
     }
 
     private void endDelete() {
-        if (delete != null && !keepsTargetOnlyRows) {
+        if (delete != null) {
             append(delete);
         }
         delete = null;

@@ -8,10 +8,10 @@ import dev.tandem.replicate.conflict.StandingWrites;
 import dev.tandem.spi.RowWriter;
 import dev.tandem.spi.TargetSession;
 import dev.tandem.state.ConflictStore;
+import dev.tandem.state.CopyMode;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -20,15 +20,15 @@ record Repair(
         TargetSession session, ConflictStore conflicts, Route route, TableCopy table, Iterable<Transaction> pieces) {
     void lock() {
         if (!table.shape().isKeyless()) {
-            forEachPiece(
-                    change -> false,
-                    changes -> writer().lock(keys(changes.stream().map(RowChange::row)), true));
+            for (Transaction piece : pieces) {
+                writer().lock(keys(rowChanges(piece).filter(this::isWanted).map(RowChange::row)), true);
+            }
         }
     }
 
     /** With {@code exchange}, every old row is deleted before any new one goes in. */
     void write(Supplier<StandingWrites> standing, boolean exchange) {
-        forEachPiece(standing.get()::explains, changes -> {
+        forEachPiece(standing.get(), changes -> {
             keepOverwritten(changes);
             List<Row> unwanted = keys(changes.stream()
                     .filter(change -> change.before() != null && (exchange || change.after() == null))
@@ -44,7 +44,7 @@ record Repair(
         });
         if (exchange) {
             forEachPiece(
-                    standing.get()::explains,
+                    standing.get(),
                     changes -> insert(changes.stream()
                             .map(RowChange::after)
                             .filter(Objects::nonNull)
@@ -52,13 +52,22 @@ record Repair(
         }
     }
 
-    private void forEachPiece(Predicate<RowChange> spared, Consumer<List<RowChange>> action) {
+    private void forEachPiece(StandingWrites standing, Consumer<List<RowChange>> action) {
         for (Transaction piece : pieces) {
-            action.accept(piece.changes().stream()
-                    .map(RowChange.class::cast)
-                    .filter(spared.negate())
+            action.accept(rowChanges(piece)
+                    .filter(change -> !standing.explains(change) && isWanted(change))
                     .toList());
         }
+        action.accept(
+                standing.hiddenDifferences().stream().filter(this::isWanted).toList());
+    }
+
+    private static Stream<RowChange> rowChanges(Transaction piece) {
+        return piece.changes().stream().map(RowChange.class::cast);
+    }
+
+    private boolean isWanted(RowChange change) {
+        return change.after() != null || table.mode() != CopyMode.MERGE;
     }
 
     private void keepOverwritten(List<RowChange> changes) {

@@ -1,15 +1,13 @@
 package dev.tandem.replicate.start;
 
-import java.util.ArrayList;
-import dev.tandem.model.DdlEvent;
-import dev.tandem.model.Grant;
-import dev.tandem.model.SchemaObject;
-import java.util.stream.Stream;
 import dev.tandem.config.JobSettings;
 import dev.tandem.info.InfoCode;
 import dev.tandem.model.Attribute;
+import dev.tandem.model.DdlEvent;
+import dev.tandem.model.Grant;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.apply.Ledger;
@@ -21,6 +19,7 @@ import dev.tandem.spi.Capture;
 import dev.tandem.spi.TargetSession;
 import dev.tandem.state.CopyMode;
 import dev.tandem.state.JobState;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Sets a job up on its nodes: starts capturing, creates what is missing, and queues the tables for copying. It can be

@@ -1,5 +1,8 @@
 package dev.tandem.replicate.log;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.List;
+import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,6 +26,17 @@ class LogReaderTest {
             log.transaction(Rows.transaction(2, 70));
             log.transaction(Rows.transaction(3, 60));
             assertThat(log.between(0, 3)).extracting(Transaction::commitTime).containsExactly(50L, 70L, 70L);
+        }
+    }
+
+    @Test
+    void aBarrierWakesASenderThatSleptThroughItsHeartbeat() {
+        ScriptedCapture capture = new ScriptedCapture();
+        try (LogReader log = new LogReader("east", capture, new Mark(0, 0), List.of(), new Backlog(scratch, 0))) {
+            CompletableFuture<Long> barrier = CompletableFuture.supplyAsync(() -> log.barrier(Log.NO_DEADLINE));
+            await().until(() -> capture.lastBeat() > 1);
+            log.heartbeat(1, 7);
+            assertThat(barrier.join()).isEqualTo(7);
         }
     }
 
