@@ -88,8 +88,10 @@ public final class Benchmark {
                     + " SET synchronous_commit = off");
             subscribe(source, theirs);
             tandem.jvmOptions().twoWay(source, ours).start().catchUp();
-            tandem.cli("job", "stop", Tandem.JOB).orThrow();
             List.of(source, ours, theirs).forEach(database -> database.run("VACUUM ANALYZE"));
+            List.of(source, ours).forEach(Benchmark::letSlotsPassTheSetUp);
+            tandem.cli("job", "stop", Tandem.JOB).orThrow();
+            theirs.run("ALTER SUBSCRIPTION built_in DISABLE");
             workload.write(source, SIZE);
             source.run("SET synchronous_commit = on; INSERT INTO finish VALUES (1)");
 
@@ -119,7 +121,16 @@ public final class Benchmark {
                                 PostgresServer.PASSWORD));
         await().forever()
                 .until(() -> target.number("SELECT count(*) FROM pg_subscription_rel WHERE srsubstate <> 'r'") == 0);
-        target.run("ALTER SUBSCRIPTION built_in DISABLE");
+    }
+
+    /** Otherwise a slot would start by reading the first copy's log again. */
+    private static void letSlotsPassTheSetUp(Database node) {
+        String now = node.run("SELECT pg_current_wal_lsn()");
+        await().forever()
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> node.number("CHECKPOINT; SELECT count(*) FROM pg_replication_slots WHERE restart_lsn < '"
+                                + now + "'")
+                        == 0);
     }
 
     private static double drainBuiltIn(Database target) throws SQLException {

@@ -1,10 +1,8 @@
 package dev.tandem.replicate.log;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.tandem.model.Transaction;
 import dev.tandem.state.Mark;
@@ -12,6 +10,8 @@ import dev.tandem.support.Rows;
 import dev.tandem.support.ScriptedCapture;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
