@@ -18,6 +18,7 @@ import java.nio.channels.FileLock;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
+import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
@@ -93,8 +94,7 @@ final class Daemon {
     private static ConfigurableApplicationContext serve(Settings settings, Jobs jobs, TokenFilter tokenFilter) {
         // logback.xml holds for every verb, so Spring must not set logging up again.
         System.setProperty(LoggingSystem.SYSTEM_PROPERTY, LoggingSystem.NONE);
-        org.slf4j.bridge.SLF4JBridgeHandler.removeHandlersForRootLogger();
-        org.slf4j.bridge.SLF4JBridgeHandler.install();
+        SLF4JBridgeHandler.removeHandlersForRootLogger();SLF4JBridgeHandler.install();
         SpringApplication application = new SpringApplication(Daemon.class);
         application.setRegisterShutdownHook(false);
         application.addInitializers(context -> {

@@ -5,17 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tandem.cli.TandemCommand;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** The entry point. Only {@code run} starts Spring, so that the other verbs answer quickly. */
 public final class Main {
     /** Held here because the JDK forgets a logger's level once nothing refers to it. */
-    private static final java.util.logging.Logger DRIVERS = java.util.logging.Logger.getLogger("org.postgresql");
+    private static final Logger DRIVERS = Logger.getLogger("org.postgresql");
 
     private Main() {}
 
     public static void main(String[] arguments) {
         // The driver logs URLs that it cannot read, and a URL can hold a password.
-        DRIVERS.setLevel(java.util.logging.Level.OFF);
+        DRIVERS.setLevel(Level.OFF);
         System.exit(new TandemCommand(
                         System.getenv(), settings -> Daemon.run(settings), writer(System.out), writer(System.err))
                 .execute(arguments));

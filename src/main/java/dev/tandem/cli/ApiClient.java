@@ -1,5 +1,7 @@
 package dev.tandem.cli;
 
+import tools.jackson.core.JacksonException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tandem.job.DataDirectory;
@@ -113,7 +115,7 @@ final class ApiClient implements Operations {
                     ? JsonMapper.shared().treeToValue(problem, Problem.class).toException()
                     : TandemException.refused(
                             "API_ERROR", api + " answered with HTTP status " + status + "; see the daemon's log");
-        } catch (IOException | tools.jackson.core.JacksonException e) {
+        } catch (IOException | JacksonException e) {
             throw noDaemon();
         }
     }

@@ -1,5 +1,7 @@
 package dev.tandem.job;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+
 import dev.tandem.replicate.DirectionStatus;
 import dev.tandem.state.TableState;
 import java.util.List;
@@ -22,7 +24,7 @@ public record JobStatus(
         FAILED,
         STOPPED;
 
-        @com.fasterxml.jackson.annotation.JsonValue
+        @JsonValue
         public String label() {
             return name().toLowerCase(Locale.ROOT);
         }

@@ -1,5 +1,7 @@
 package dev.tandem.tools;
 
+import java.util.concurrent.LinkedBlockingDeque;
+
 import dev.tandem.support.Database;
 import dev.tandem.support.PostgresServer;
 import dev.tandem.support.Tandem;
@@ -21,7 +23,7 @@ public final class Demo {
     }
 
     public static void main(String[] arguments) {
-        Deque<Runnable> cleanUp = new java.util.concurrent.ConcurrentLinkedDeque<>();
+        Deque<Runnable> cleanUp = new LinkedBlockingDeque<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp.forEach(Runnable::run)));
         System.out.println("Starting two PostgreSQL servers...");
         List<Database> databases = new ArrayList<>();

@@ -19,7 +19,7 @@ public final class Backlog implements AutoCloseable {
     private final NavigableMap<Long, Page> sealed = new TreeMap<>();
     private Page open = new Page(0);
     private long inMemory;
-    private long appended;
+    
 
     public Backlog(Path directory, long budget) {
         this.directory = directory;
@@ -27,9 +27,7 @@ public final class Backlog implements AutoCloseable {
     }
 
     public synchronized void append(Transaction piece) {
-        long weight = open.add(piece);
-        inMemory += weight;
-        appended += weight;
+        inMemory += open.add(piece);
         if (open.weight() >= PAGE_WEIGHT) {
             // The newest page is the one that will be needed last.
             if (inMemory > budget) {
@@ -41,10 +39,7 @@ public final class Backlog implements AutoCloseable {
         }
     }
 
-    /** The weight of all that was ever appended. */
-    public synchronized long appendedWeight() {
-        return appended;
-    }
+    
 
     /** The pieces above one position and up to another, which must have been appended already. */
     public Iterable<Transaction> between(long after, long upTo) {

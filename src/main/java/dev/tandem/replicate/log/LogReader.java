@@ -197,9 +197,7 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
         return lastChange;
     }
 
-    public long weightRead() {
-        return backlog.appendedWeight();
-    }
+    
 
     @Override
     public Iterable<Transaction> between(long after, long upTo) {
