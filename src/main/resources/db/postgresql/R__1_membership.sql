@@ -16,7 +16,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION tandem.is_user_schema(schema_id oid) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT schema_id::regnamespace::text !~ '^"?(pg_|information_schema"?$|tandem"?$)'
+    SELECT schema_id::regnamespace::text !~ '^"?(pg_|information_schema"?$|tandem(_repository)?"?$)'
 $$;
 
 CREATE OR REPLACE FUNCTION tandem.in_extension(catalog regclass, id oid) RETURNS boolean LANGUAGE plpgsql STABLE AS $$

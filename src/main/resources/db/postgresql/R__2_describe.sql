@@ -17,6 +17,7 @@ BEGIN
 END $$;
 
 -- Entries read "SELECT alice", "SELECT* alice" with the grant option, and "SELECT " for PUBLIC.
+-- They keep the server's order, which pg_dump shows.
 CREATE OR REPLACE FUNCTION tandem.grants(acl aclitem[], owner oid) RETURNS text[] LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF coalesce(cardinality(acl), 0) = 0 THEN
@@ -25,7 +26,7 @@ BEGIN
     RETURN ARRAY(
         SELECT privilege_type || CASE WHEN bool_or(is_grantable) THEN '* ' ELSE ' ' END
                || CASE WHEN grantee = 0 THEN '' ELSE pg_get_userbyid(grantee) END
-        FROM aclexplode(acl) WHERE grantee <> owner GROUP BY grantee, privilege_type ORDER BY 1);
+        FROM aclexplode(acl) WITH ORDINALITY WHERE grantee <> owner GROUP BY grantee, privilege_type ORDER BY min(ordinality));
 END $$;
 
 CREATE OR REPLACE FUNCTION tandem.ownership(owner oid, acl aclitem[], acl_kind "char") RETURNS jsonb
@@ -37,6 +38,26 @@ $$;
 CREATE OR REPLACE FUNCTION tandem.firing(enabled "char") RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE enabled WHEN 'D' THEN 'DISABLE' WHEN 'R' THEN 'ENABLE REPLICA' WHEN 'A' THEN 'ENABLE ALWAYS' ELSE 'ENABLE' END
 $$;
+
+CREATE OR REPLACE FUNCTION tandem.constraint_definition(id oid) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT regexp_replace(pg_get_constraintdef(id), ' NOT VALID$', '')
+$$;
+
+-- An expression has the empty name.
+CREATE OR REPLACE FUNCTION tandem.column_names(relation oid, numbers int2[]) RETURNS text[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT CASE WHEN number > 0 THEN (pg_identify_object_as_address('pg_class'::regclass, relation, number)).object_names[3] ELSE '' END
+        FROM unnest(numbers) number);
+END $$;
+
+-- What follows the table's name in CREATE INDEX.
+CREATE OR REPLACE FUNCTION tandem.index_definition(id oid, relation oid) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    whole text := pg_get_indexdef(id);
+BEGIN
+    RETURN substr(whole, strpos(whole, ' ' || relation::regclass::text || ' USING ') + length(relation::regclass::text) + 2);
+END $$;
 
 CREATE OR REPLACE FUNCTION tandem.describe_columns(relation oid, parent text, whole boolean) RETURNS SETOF jsonb
 LANGUAGE plpgsql STABLE AS $$
@@ -86,7 +107,8 @@ BEGIN
         CASE c.contype WHEN 'p' THEN 'PRIMARY_KEY' WHEN 'u' THEN 'UNIQUE_KEY' WHEN 'x' THEN 'EXCLUSION'
                        WHEN 'f' THEN 'FOREIGN_KEY' ELSE 'CHECK' END,
         parent, c.conname, whole, jsonb_build_object(
-            'definition', regexp_replace(pg_get_constraintdef(c.oid), ' NOT VALID$', ''),
+            'definition', tandem.constraint_definition(c.oid),
+        'key', CASE WHEN c.contype <> 'c' THEN tandem.column_names(relation, c.conkey) END,
             'not_valid', NOT c.convalidated,
             'inherited', NOT c.conislocal,
             'backing_index', CASE WHEN c.contype IN ('p', 'u') THEN tandem.id('pg_class', c.conindid) END,
@@ -104,10 +126,11 @@ BEGIN
     RETURN QUERY
     SELECT tandem.object('pg_class', c.oid, 0, 'INDEX', parent, c.relname, whole, jsonb_build_object(
         'unique', i.indisunique,
-        'definition', substr(def, strpos(def, ' ' || relation::regclass::text || ' USING ') + length(relation::regclass::text) + 2),
+        'definition', def,
+        'key', tandem.column_names(relation, i.indkey[0:i.indnkeyatts - 1]),
         'options', c.reloptions,
         'attached_to', (SELECT min(inhparent)::regclass::text FROM pg_inherits WHERE inhrelid = c.oid)))
-    FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid, pg_get_indexdef(i.indexrelid) def
+    FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid, tandem.index_definition(i.indexrelid, relation) def
     WHERE i.indrelid = relation AND (i.indisvalid OR c.relkind = 'I') AND def IS NOT NULL
       AND (whole OR tandem.is_ours(i.xmin) OR tandem.is_ours(c.xmin))
       AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = relation AND conindid = c.oid AND contype IN ('p', 'u', 'x'))

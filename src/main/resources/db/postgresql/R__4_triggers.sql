@@ -3,13 +3,17 @@
 
 CREATE OR REPLACE FUNCTION tandem.log(tag text, body jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    written tid;
+    written  tid;
+    applier  text := (SELECT job FROM tandem.capture WHERE job = current_setting('tandem.job', true) AND job_user = session_user);
+    scripter text := (SELECT job FROM tandem.capture WHERE job = current_setting('tandem.script', true) AND job_user = session_user);
 BEGIN
     INSERT INTO tandem.ddl_log (record) VALUES (body || jsonb_build_object(
         'tag', tag,
-        'at', (extract(epoch FROM clock_timestamp()) * 1000000)::bigint,
+        -- A job runs one statement's events as several, and they share a time all the same.
+        'at', (extract(epoch FROM CASE WHEN coalesce(applier, scripter) IS NULL THEN clock_timestamp() ELSE now() END) * 1000000)::bigint,
         'by', session_user,
-        'applied_by', (SELECT job FROM tandem.capture WHERE job = current_setting('tandem.job', true) AND job_user = session_user)))
+        'applied_by', applier,
+        'scripted_by', scripter))
     RETURNING ctid INTO written;
     DELETE FROM tandem.ddl_log WHERE ctid = written;
 END $$;
@@ -85,6 +89,17 @@ BEGIN
         ORDER BY 1);
 END $$;
 
+-- A rename changes the text of the keys and indexes that name a table or its columns, but not their catalog rows.
+CREATE OR REPLACE FUNCTION tandem.respelled(relations oid[]) RETURNS SETOF jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('id', id, 'attributes', jsonb_build_object('definition', definition))
+    FROM (SELECT tandem.id('pg_constraint', oid), tandem.constraint_definition(oid) FROM pg_constraint
+          WHERE conrelid = ANY (relations) OR confrelid = ANY (relations)
+          UNION ALL
+          SELECT tandem.id('pg_class', indexrelid), tandem.index_definition(indexrelid, indrelid) FROM pg_index
+          WHERE indrelid = ANY (relations)) AS parts (id, definition)
+    WHERE definition IS NOT NULL
+$$;
+
 -- The object that is described when this one changes; none for kinds that are not forwarded.
 CREATE OR REPLACE FUNCTION tandem.holder(catalog regclass, id oid, OUT holder_catalog regclass, OUT holder_id oid)
 LANGUAGE plpgsql STABLE AS $$
@@ -121,7 +136,7 @@ DECLARE
 BEGIN
     FOR command IN
         SELECT c.*, h.* FROM pg_event_trigger_ddl_commands() c LEFT JOIN LATERAL tandem.holder(c.classid, c.objid) h ON true
-        WHERE NOT c.in_extension AND coalesce(c.schema_name, '') NOT IN ('pg_temp', 'tandem')
+        WHERE NOT c.in_extension AND coalesce(c.schema_name, '') NOT IN ('pg_temp', 'tandem', 'tandem_repository')
     LOOP
         IF command.command_tag IN ('GRANT', 'REVOKE') THEN
             -- The server does not say on which objects.
@@ -161,6 +176,9 @@ BEGIN
         END IF;
     END LOOP;
 
+    IF tag = 'ALTER TABLE' AND tandem.statement_text() ~* '\mrename\M' THEN
+        objects := objects || ARRAY(SELECT tandem.respelled(relations));
+    END IF;
     IF tag = 'ALTER TABLE' THEN
         relations := relations || nullif(current_setting('tandem.withdrawn', true), '')::oid[];
         PERFORM set_config('tandem.withdrawn', '', true);

@@ -49,6 +49,15 @@ CREATE TABLE tandem.copy_chunk (
     PRIMARY KEY (job, table_id, ordinal)
 );
 
+-- Events that are held, wait behind one or have failed, and decisions on them that are yet to be carried out.
+CREATE TABLE tandem.ddl_event (
+    job     text,
+    id      text,
+    arrival bigint GENERATED ALWAYS AS IDENTITY,
+    record  text NOT NULL,
+    PRIMARY KEY (job, id)
+);
+
 CREATE TABLE tandem.conflict (
     job         text        NOT NULL,
     recorded_at timestamptz NOT NULL DEFAULT now(),

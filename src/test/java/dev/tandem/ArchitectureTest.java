@@ -16,12 +16,13 @@ class ArchitectureTest {
             List.of("cli", "web"),
             List.of("job"),
             List.of("replicate"),
+            List.of("pipeline"),
             List.of("scan", "schema"),
-            List.of("state"),
+            List.of("state", "repository"),
             List.of("connector"),
             List.of("jdbc"),
             List.of("spi"),
-            List.of("info", "config"),
+            List.of("ddl", "info", "config"),
             List.of("model"));
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -4,9 +4,11 @@ import dev.tandem.config.Settings;
 import dev.tandem.job.DataDirectory;
 import dev.tandem.job.Jobs;
 import dev.tandem.model.TandemException;
+import dev.tandem.web.DdlController;
 import dev.tandem.web.JobMetrics;
 import dev.tandem.web.JobsController;
 import dev.tandem.web.JobsHealth;
+import dev.tandem.web.Problems;
 import dev.tandem.web.TokenFilter;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -18,8 +20,8 @@ import java.nio.channels.FileLock;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
-import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.slf4j.LoggerFactory;
+import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -31,7 +33,7 @@ import org.springframework.core.env.MapPropertySource;
 /** Runs the jobs, and the HTTP server beside them. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({JobsController.class, JobsHealth.class, JobMetrics.class})
+@Import({JobsController.class, DdlController.class, Problems.class, JobsHealth.class, JobMetrics.class})
 final class Daemon {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
 
@@ -94,7 +96,8 @@ final class Daemon {
     private static ConfigurableApplicationContext serve(Settings settings, Jobs jobs, TokenFilter tokenFilter) {
         // logback.xml holds for every verb, so Spring must not set logging up again.
         System.setProperty(LoggingSystem.SYSTEM_PROPERTY, LoggingSystem.NONE);
-        SLF4JBridgeHandler.removeHandlersForRootLogger();SLF4JBridgeHandler.install();
+        SLF4JBridgeHandler.removeHandlersForRootLogger();
+        SLF4JBridgeHandler.install();
         SpringApplication application = new SpringApplication(Daemon.class);
         application.setRegisterShutdownHook(false);
         application.addInitializers(context -> {

@@ -19,7 +19,11 @@ public final class Main {
         // The driver logs URLs that it cannot read, and a URL can hold a password.
         DRIVERS.setLevel(Level.OFF);
         System.exit(new TandemCommand(
-                        System.getenv(), settings -> Daemon.run(settings), writer(System.out), writer(System.err))
+                        System.getenv(),
+                        settings -> Daemon.run(settings),
+                        System.in,
+                        writer(System.out),
+                        writer(System.err))
                 .execute(arguments));
     }
 

@@ -1,10 +1,9 @@
 package dev.tandem.cli;
 
-import tools.jackson.core.JacksonException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tandem.job.DataDirectory;
+import dev.tandem.job.DdlOperations;
 import dev.tandem.job.JobStatus;
 import dev.tandem.job.Operations;
 import dev.tandem.job.Problem;
@@ -21,6 +20,7 @@ import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -79,7 +79,12 @@ final class ApiClient implements Operations {
                 call("POST", "/teardown?" + parameter("job", job) + "execute=" + execute, Teardown.Step[].class));
     }
 
-    private static String path(String job) {
+    @Override
+    public DdlOperations ddl() {
+        return new DdlClient(this);
+    }
+
+    static String path(String job) {
         if (!job.matches("[\\w-]+")) {
             throw TandemException.refused(
                     "UNKNOWN_JOB", "there is no job named " + job + "; 'tandem status' lists the jobs");
@@ -87,12 +92,16 @@ final class ApiClient implements Operations {
         return "/jobs/" + job;
     }
 
-    private static String parameter(String name, @Nullable String value) {
+    static String parameter(String name, @Nullable String value) {
         return value == null ? "" : name + "=" + URLEncoder.encode(value, UTF_8) + "&";
     }
 
+    <T> T call(String method, String path, Class<T> type) {
+        return call(method, path, "", type);
+    }
+
     /** The JDK's older client starts in a fraction of the newer one's time, which is most of a command's. */
-    private <T> T call(String method, String path, Class<T> type) {
+    <T> T call(String method, String path, String text, Class<T> type) {
         URI api = data.address().orElseThrow(this::noDaemon);
         try {
             HttpURLConnection connection =
@@ -102,6 +111,14 @@ final class ApiClient implements Operations {
             connection.setInstanceFollowRedirects(false);
             connection.setRequestProperty("Authorization", "Bearer " + data.token());
             connection.setRequestProperty("Accept", "application/json");
+            if (method.equals("POST")) {
+                // With a fixed length, the client never sends a request a second time by itself.
+                byte[] bytes = text.getBytes(UTF_8);
+                connection.setDoOutput(true);
+                connection.setFixedLengthStreamingMode(bytes.length);
+                connection.setRequestProperty("Content-Type", "text/plain");
+                connection.getOutputStream().write(bytes);
+            }
             int status = connection.getResponseCode();
             if (status == HttpURLConnection.HTTP_OK) {
                 return JsonMapper.shared().readValue(connection.getInputStream(), type);

@@ -6,12 +6,14 @@ import picocli.CommandLine.Option;
 
 /** The options that every verb takes, before or after its name. */
 final class CommonOptions {
+    static final Path DEFAULT_FILE = Path.of("tandem.yml");
+
     @Option(
             names = {"-c", "--config"},
             paramLabel = "FILE",
             scope = CommandLine.ScopeType.INHERIT,
             description = "The configuration file. Default: tandem.yml")
-    Path file = Path.of("tandem.yml");
+    Path file = DEFAULT_FILE;
 
     @Option(names = "--json", scope = CommandLine.ScopeType.INHERIT, description = "Print the result as JSON.")
     boolean json;

@@ -17,9 +17,15 @@ final class StatusText {
         List<String> lines = new ArrayList<>();
         lines.add(job.name() + ": " + job.state().label() + (job.problem().isEmpty() ? "" : ". " + job.problem()));
         job.directions().forEach(direction -> lines.addAll(of(direction)));
-        if (job.suppressedErrors() > 0) {
-            lines.add("  DDL errors suppressed: " + job.suppressedErrors() + " (see the info file)");
-        }
+        job.directions().stream()
+                .filter(direction -> direction.heldEvents() + direction.failedEvents() > 0)
+                .forEach(direction ->
+                        lines.add("  DDL events on %s: %d held or waiting, %d failed (see 'tandem ddl list %s')"
+                                .formatted(
+                                        direction.target(),
+                                        direction.heldEvents(),
+                                        direction.failedEvents(),
+                                        job.name())));
         return lines;
     }
 

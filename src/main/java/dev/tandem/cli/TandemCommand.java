@@ -3,6 +3,8 @@ package dev.tandem.cli;
 import dev.tandem.config.Durations;
 import dev.tandem.config.Settings;
 import dev.tandem.config.SettingsFile;
+import dev.tandem.ddl.text.ScriptText;
+import dev.tandem.info.InfoLine;
 import dev.tandem.job.Check;
 import dev.tandem.job.DataDirectory;
 import dev.tandem.job.JobStatus;
@@ -11,18 +13,27 @@ import dev.tandem.job.Operations;
 import dev.tandem.job.Problem;
 import dev.tandem.job.Teardown;
 import dev.tandem.job.WaitResult;
+import dev.tandem.model.DefaultRule;
 import dev.tandem.model.Lines;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.Resync;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -36,7 +47,7 @@ import tools.jackson.databind.json.JsonMapper;
 @Command(
         name = "tandem",
         description = "Keeps databases in step while both take writes, schema changes included.",
-        subcommands = JobCommand.class,
+        subcommands = {JobCommand.class, DdlCommand.class},
         footer = {
             "",
             "Examples:",
@@ -58,11 +69,18 @@ public final class TandemCommand {
 
     private final Map<String, String> environment;
     private final Consumer<Settings> daemon;
+    private final InputStream in;
     private final PrintWriter out;
     private final PrintWriter err;
 
     /** {@code daemon} runs the jobs, and returns when the process is told to end. */
-    public TandemCommand(Map<String, String> environment, Consumer<Settings> daemon, PrintWriter out, PrintWriter err) {
+    public TandemCommand(
+            Map<String, String> environment,
+            Consumer<Settings> daemon,
+            InputStream in,
+            PrintWriter out,
+            PrintWriter err) {
+        this.in = in;
         this.environment = environment;
         this.daemon = daemon;
         this.out = out;
@@ -113,6 +131,48 @@ public final class TandemCommand {
         return new ApiClient(new DataDirectory(file().dataDir()));
     }
 
+    /** Works through the daemon if one answers, and otherwise in this process. Nothing is done twice. */
+    <T> T anywhere(Function<Operations, T> work) {
+        Operations operations = daemon();
+        try {
+            operations.status();
+        } catch (TandemException e) {
+            if (!e.code().equals(ApiClient.NO_DAEMON)) {
+                throw e;
+            }
+            Settings settings = file().settings();
+            try (FileLock lock = new DataDirectory(settings.dataDir()).claim();
+                    Jobs jobs = new Jobs(settings)) {
+                return work.apply(jobs);
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        }
+        return work.apply(operations);
+    }
+
+    String script(@Nullable Path file) {
+        return file == null || file.toString().equals("-") ? ScriptText.read(in, "the input") : ScriptText.read(file);
+    }
+
+    ScriptPrinter scriptPrinter() {
+        return new ScriptPrinter(out, err, options.json);
+    }
+
+    Optional<DefaultRule> defaultsFromEnvironment() {
+        return Optional.ofNullable(environment.get(DefaultRule.PARAMETER))
+                .filter(value -> !value.isBlank())
+                .map(DefaultRule::of);
+    }
+
+    /** The verbs that only read a script need no configuration. */
+    DefaultRule defaults() {
+        return defaultsFromEnvironment()
+                .orElseGet(() -> Files.exists(options.file) || !options.file.equals(CommonOptions.DEFAULT_FILE)
+                        ? file().defaults()
+                        : DefaultRule.WHOLE_EXPRESSION);
+    }
+
     /** A job that could not run is a failure; one that ran and found something is a finding. */
     static int exitStatus(JobStatus job, boolean clean) {
         boolean couldNotRun = job.state() != JobStatus.State.RUNNING
@@ -146,7 +206,7 @@ public final class TandemCommand {
         print(
                 jobs,
                 jobs.stream().flatMap(status -> StatusText.of(status).stream()).toList());
-        return jobs.stream().allMatch(status -> status.healthy() || status.state() == JobStatus.State.STOPPED)
+        return jobs.stream().allMatch(status -> status.clean() || status.state() == JobStatus.State.STOPPED)
                 ? CLEAN
                 : FINDINGS;
     }
@@ -167,7 +227,7 @@ public final class TandemCommand {
                         .orElseThrow(() -> TandemException.refused(
                                 "BAD_USAGE", "--timeout must be a length of time such as 500ms, 90s or 5m")));
         WaitResult result = awaitWithDaemon(job, deadline);
-        boolean clean = result.caughtUp() && result.job().healthy();
+        boolean clean = result.caughtUp() && result.job().clean();
         boolean ended =
                 result.job().state() == JobStatus.State.FAILED || result.job().state() == JobStatus.State.STOPPED;
         List<String> lines = new ArrayList<>(
@@ -175,7 +235,10 @@ public final class TandemCommand {
                         ? List.of()
                         : List.of(
                                 result.caughtUp()
-                                        ? "Caught up, but tables are out of sync."
+                                        ? "Caught up, but "
+                                                + (result.job().healthy()
+                                                        ? "DDL events wait for a decision."
+                                                        : "tables are out of sync.")
                                         : "Timed out after " + timeout + "."));
         lines.addAll(StatusText.of(result.job()));
         print(result, lines);
@@ -231,15 +294,7 @@ public final class TandemCommand {
             @Parameters(paramLabel = "JOB", arity = "0..1", description = "Default: every job") @Nullable String job,
             @Option(names = "--execute", description = "Do it. Without this, the statements are only shown.")
                     boolean execute) {
-        List<Teardown.Step> steps;
-        try {
-            steps = daemon().teardown(job, execute);
-        } catch (TandemException e) {
-            if (!e.code().equals(ApiClient.NO_DAEMON)) {
-                throw e;
-            }
-            steps = new Jobs(file().settings()).teardown(job, execute);
-        }
+        List<Teardown.Step> steps = anywhere(operations -> operations.teardown(job, execute));
         String outcome = steps.isEmpty()
                 ? "There is nothing to remove."
                 : execute ? "Removed." : "Nothing was changed. Add --execute to run these statements.";
@@ -247,6 +302,16 @@ public final class TandemCommand {
                 steps,
                 Stream.concat(steps.stream().map(step -> step.node() + ": " + step.sql()), Stream.of(outcome))
                         .toList());
+        return CLEAN;
+    }
+
+    @Command(name = "info", description = "Print a job's newest info entries from the repository.")
+    int info(
+            @Parameters(paramLabel = "JOB") String job,
+            @Option(names = "--code", description = "Only those with this code, such as 110E.") @Nullable String code,
+            @Option(names = "--limit", defaultValue = "100", description = "How many. Default: 100") int limit) {
+        List<InfoLine> lines = anywhere(operations -> operations.ddl().info(job, code, limit));
+        print(lines, lines.stream().map(InfoLine::toString).toList());
         return CLEAN;
     }
 }

@@ -1,8 +1,12 @@
 package dev.tandem.config;
 
+import dev.tandem.model.InfoSettings;
+import dev.tandem.model.TandemException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One replicate job. */
 public record JobSettings(
@@ -16,7 +20,9 @@ public record JobSettings(
         InitialCopy initialCopy,
         Map<String, String> roleMap,
         int copyWorkers,
-        Duration conflictRetention) {
+        Duration conflictRetention,
+        DdlSettings ddl,
+        InfoSettings info) {
 
     /** What the first start does with a target table. */
     public enum InitialCopy {
@@ -36,5 +42,15 @@ public record JobSettings(
                         bidirectional,
                         new TreeSet<>(tables.included()),
                         new TreeSet<>(tables.excluded()));
+    }
+
+    /** The job's node of this name; without a name, its source. */
+    public NodeSettings node(@Nullable String wanted) {
+        return Stream.of(source, target)
+                .filter(node -> wanted == null || node.name().equals(wanted))
+                .findFirst()
+                .orElseThrow(() -> TandemException.refused(
+                        "UNKNOWN_NODE",
+                        "job " + name + " has no node " + wanted + "; use " + source + " or " + target));
     }
 }

@@ -3,6 +3,7 @@ package dev.tandem.config;
 import static java.util.Objects.requireNonNull;
 
 import dev.tandem.model.TandemException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.commons.text.StringSubstitutor;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +75,8 @@ final class Section {
 
     private String unknownKey(String typed, List<String> known) {
         // After a missing space or quote, part of a password can be read as a key.
-        if (known.contains("password") && (!typed.matches("[\\w-]+") || isBlank(requireValue(typed)))) {
+        if ((known.contains("password") || known.contains("token"))
+                && (!typed.matches("[\\w-]+") || isBlank(requireValue(typed)))) {
             return name() + " has a key without a value; put a space after each colon, and the password in quotes";
         }
         Comparator<String> byDistance = Comparator.comparing(key -> distance(key, typed));
@@ -104,6 +107,24 @@ final class Section {
 
     Section section(String key) {
         return new Section(file, path + key + ".", value(key), environment);
+    }
+
+    /** The items of a list of mappings. */
+    List<Section> sections(String key) {
+        if (value(key) instanceof SequenceNode list) {
+            return IntStream.range(0, list.getValue().size())
+                    .mapToObj(i -> new Section(
+                            file,
+                            path + key + "[" + (i + 1) + "].",
+                            list.getValue().get(i),
+                            environment))
+                    .toList();
+        }
+        return value(key) == null ? List.of() : List.of(section(key));
+    }
+
+    Duration duration(String key, Duration fallback) {
+        return parsed(key, fallback, Durations::parse, "a length of time such as 10s, 12h or 30d");
     }
 
     Optional<String> text(String key) {

@@ -5,7 +5,12 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** The validated contents of tandem.yml. */
-public record Settings(Path dataDir, Http http, Map<String, NodeSettings> nodes, Map<String, JobSettings> jobs) {
+public record Settings(
+        Path dataDir,
+        Http http,
+        RepositorySettings repository,
+        Map<String, NodeSettings> nodes,
+        Map<String, JobSettings> jobs) {
     public record Http(String address, int port) {}
 
     public JobSettings job(String name) {

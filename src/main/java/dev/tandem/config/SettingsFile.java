@@ -1,5 +1,7 @@
 package dev.tandem.config;
 
+import dev.tandem.model.DefaultRule;
+import dev.tandem.model.InfoSettings;
 import dev.tandem.model.TandemException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
@@ -30,14 +33,25 @@ public final class SettingsFile {
 
     private final Path file;
     private final Section root;
+    private final DdlSections ddl;
 
     public SettingsFile(Path file, Map<String, String> environment) {
         this.file = file;
+        this.ddl = new DdlSections(file.toAbsolutePath().resolveSibling(""), environment);
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
         try (InputStream in = Files.newInputStream(file)) {
             root = new Section(file.toString(), "", new Yaml(options).compose(new UnicodeReader(in)), environment)
-                    .allowing("data-dir", "http", "compare-ddl", "nodes", "jobs");
+                    .allowing(
+                            "data-dir",
+                            "http",
+                            "repository",
+                            "compare-ddl",
+                            "suppress-errors",
+                            "parameters",
+                            "info",
+                            "nodes",
+                            "jobs");
         } catch (NoSuchFileException e) {
             throw unreadable(" does not exist; create it, or name another file with -c");
         } catch (MarkedYAMLException e) {
@@ -66,6 +80,27 @@ public final class SettingsFile {
                 .normalize();
     }
 
+    /** For the verbs that read a script without a job. */
+    public DefaultRule defaults() {
+        return DdlSections.defaults(root);
+    }
+
+    private RepositorySettings repository() {
+        Section repository = root.section("repository").allowing("url", "user", "password", "info-retention");
+        Optional<NodeSettings> server = repository
+                .text("url")
+                .map(url -> new NodeSettings(
+                        "repository",
+                        url.strip(),
+                        repository.text("user").orElse(null),
+                        repository.text("password").orElse(null)));
+        if (server.filter(given -> !given.url().startsWith("jdbc:postgresql:")).isPresent()) {
+            throw repository.error(
+                    "url", "must begin with jdbc:postgresql:; leave it out for a SQLite file in data-dir");
+        }
+        return new RepositorySettings(server.orElse(null), repository.duration("info-retention", Duration.ofDays(90)));
+    }
+
     public Settings settings() {
         Section http = root.section("http").allowing("address", "port");
         Map<String, NodeSettings> nodes = named(root.section("nodes"), SettingsFile::node);
@@ -77,6 +112,7 @@ public final class SettingsFile {
         return new Settings(
                 dataDir(),
                 new Settings.Http(http.text("address").orElse("127.0.0.1"), http.number("port", 8080, 0, 65535)),
+                repository(),
                 nodes,
                 jobs);
     }
@@ -114,7 +150,13 @@ public final class SettingsFile {
                 "initial-copy",
                 "role-map",
                 "copy-workers",
-                "conflict-retention");
+                "conflict-retention",
+                "ddl-policy",
+                "exits",
+                "suppress-errors",
+                "history-tables",
+                "parameters",
+                "info");
         job.choice("kind", "replicate", Map.of("replicate", "replicate"));
         NodeSettings source = nodeOf(job, "source", nodes);
         NodeSettings target = nodeOf(job, "target", nodes);
@@ -141,14 +183,12 @@ public final class SettingsFile {
                                 "replace", JobSettings.InitialCopy.REPLACE)),
                 roleMap(job),
                 job.number("copy-workers", 4, 1, 64),
-                job.parsed(
-                        "conflict-retention",
-                        Duration.ofDays(30),
-                        Durations::parse,
-                        "a length of time such as 12h or 30d"));
+                job.duration("conflict-retention", Duration.ofDays(30)),
+                ddl.ddl(root, job),
+                DdlSections.info(job, DdlSections.info(root, InfoSettings.DEFAULT)));
     }
 
-    private static List<String> patterns(Section job, String key) {
+    static List<String> patterns(Section job, String key) {
         List<String> patterns = job.texts(key).stream().map(String::strip).toList();
         if (patterns.stream().anyMatch(pattern -> pattern.contains(","))) {
             throw job.error(key, "has a comma inside a name; write a list as [a, b]");

@@ -5,36 +5,49 @@ import static java.util.stream.Collectors.joining;
 import dev.tandem.model.TableName;
 import java.util.Collection;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.springframework.util.PatternMatchUtils;
 
 /**
  * The tables and views of a job. A pattern is {@code table} or {@code schema.table}, in any letter case, where
  * {@code *} stands for any run of characters.
  */
 public record TableSelection(List<String> included, List<String> excluded) {
+    /** Liquibase's lock belongs to one node: on the other it would keep migrations out, or let two in. */
+    private static final String MIGRATION_LOCK = "databasechangeloglock";
+
     /** A regular expression over "schema.table" that means the same to Java and to the servers. */
     public String includedRegex() {
         return included.isEmpty() ? "" : regex(included);
     }
 
     public String excludedRegex() {
-        return regex(excluded);
+        return regex(Stream.concat(excluded.stream(), Stream.of(MIGRATION_LOCK)).toList());
+    }
+
+    /** Whether a pattern under {@code included} matches. */
+    public boolean includes(TableName table) {
+        String name = table.toString().toLowerCase(Locale.ROOT);
+        return included.stream()
+                .anyMatch(pattern ->
+                        PatternMatchUtils.simpleMatch(qualified(pattern).toLowerCase(Locale.ROOT), name));
+    }
+
+    private static String qualified(String pattern) {
+        return pattern.contains(".") ? pattern : "*." + pattern;
     }
 
     /** The patterns under {@code tables} that match none of these. */
     public List<String> unmatched(Collection<TableName> names) {
         return included.stream()
-                .filter(pattern -> names.stream()
-                        .map(TableName::toString)
-                        .noneMatch(Pattern.compile(
-                                        regex(List.of(pattern)), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
-                                .asPredicate()))
+                .filter(pattern -> names.stream().noneMatch(new TableSelection(List.of(pattern), List.of())::includes))
                 .toList();
     }
 
     private static String regex(List<String> patterns) {
         return patterns.stream()
-                .map(pattern -> pattern.contains(".") ? pattern : "*." + pattern)
+                .map(TableSelection::qualified)
                 .map(pattern ->
                         pattern.replaceAll("[\\p{Punct}&&[^*_]]", "\\\\$0").replace("*", ".*"))
                 .collect(joining("|", "^(", ")$"));

@@ -1,7 +1,10 @@
 package dev.tandem.info;
 
+import dev.tandem.model.InfoSettings.Group;
+
 /** The kinds of info file entry. Operators alert on the codes, so a code never changes its meaning. */
 public enum InfoCode {
+    BARE_DEFAULT("005I", Group.GENERAL),
     JOB_STARTED("101I", Group.GENERAL),
     JOB_STOPPED("102I", Group.GENERAL),
     JOB_RETRYING("103W", Group.GENERAL),
@@ -10,6 +13,10 @@ public enum InfoCode {
     DDL_ERROR_SUPPRESSED("110E", Group.GENERAL),
     DDL_NOT_FORWARDED("111W", Group.GENERAL),
     DDL_DIFFERS("112W", Group.GENERAL),
+    DDL_HELD("113W", Group.GENERAL),
+    DDL_STOPPED("114E", Group.GENERAL),
+    SCRIPT_NOT_READ("115E", Group.GENERAL),
+    SCRIPT_NOT_APPLIED("116W", Group.GENERAL),
     TABLE_OUT_OF_SYNC("120E", Group.GENERAL),
     TABLE_LEFT_JOB("121W", Group.GENERAL),
     SEQUENCE_MOVED("130I", Group.GENERAL),
@@ -18,22 +25,14 @@ public enum InfoCode {
     DDL_ALREADY_THERE("202I", Group.DDL),
     DDL_RECORDED("203I", Group.DDL),
     DDL_DEFERRED("204I", Group.DDL),
+    DDL_IGNORED("205I", Group.DDL),
+    DDL_SKIPPED("206I", Group.DDL),
+    DDL_WAITING("207I", Group.DDL),
+    DDL_RELEASED("208I", Group.DDL),
+    CLAUSE_LEFT_OUT("209I", Group.DDL),
     COPY_STARTED("301I", Group.COPY),
     COPY_FINISHED("302I", Group.COPY),
-    CONFLICTS_SETTLED("401I", Group.CONFLICT);
-
-    enum Group {
-        GENERAL("General information"),
-        DDL("DDL events"),
-        COPY("Copy"),
-        CONFLICT("Conflicts");
-
-        final String title;
-
-        Group(String title) {
-            this.title = title;
-        }
-    }
+    CONFLICTS_SETTLED("401I", Group.CONFLICTS);
 
     private final String code;
     private final Group group;
@@ -47,7 +46,7 @@ public enum InfoCode {
         return code;
     }
 
-    String group() {
-        return group.title;
+    Group group() {
+        return group;
     }
 }

@@ -23,7 +23,15 @@ public final class SchemaJson {
     }
 
     public static SchemaObject object(String json) {
-        return update(parse(json)).applyTo(null).orElseThrow();
+        return object(parse(json));
+    }
+
+    static SchemaObject object(JsonNode json) {
+        return update(json).applyTo(null).orElseThrow();
+    }
+
+    public static List<SchemaObject> objects(JsonNode array) {
+        return array.valueStream().map(SchemaJson::object).toList();
     }
 
     public static ObjectUpdate update(JsonNode json) {
@@ -49,6 +57,15 @@ public final class SchemaJson {
     }
 
     public static String write(SchemaObject object) {
+        return tree(object).toString();
+    }
+
+    public static JsonNode tree(List<SchemaObject> objects) {
+        return JSON.createArrayNode()
+                .addAll(objects.stream().map(SchemaJson::tree).toList());
+    }
+
+    static JsonNode tree(SchemaObject object) {
         Map<String, List<String>> attributes = new TreeMap<>();
         object.attributes().forEach((attribute, values) -> attributes.put(attribute.key(), values));
         return JSON.createObjectNode()
@@ -56,7 +73,6 @@ public final class SchemaJson {
                 .put("kind", object.kind().name())
                 .put("parent", object.parent())
                 .put("name", object.name())
-                .set("attributes", JSON.valueToTree(attributes))
-                .toString();
+                .set("attributes", JSON.valueToTree(attributes));
     }
 }

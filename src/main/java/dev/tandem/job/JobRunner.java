@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tandem.config.JobSettings;
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoFile;
+import dev.tandem.model.EventRecord;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.DirectionStatus;
 import dev.tandem.replicate.Replication;
 import dev.tandem.replicate.Resync;
 import dev.tandem.replicate.apply.Tally;
+import dev.tandem.repository.History;
 import dev.tandem.spi.ChangeSource;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,23 +32,44 @@ final class JobRunner {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
     private static final Duration POLL = Duration.ofMillis(10);
+    private static final Duration DECISION_PATIENCE = Duration.ofSeconds(60);
 
     private record Phase(JobStatus.State state, @Nullable TandemException problem) {}
 
     private final JobSettings job;
     private final Replication.Surroundings around;
+    /** One script or decision at a time. */
+    private final Object ddlLock = new Object();
+
     private volatile Phase phase = new Phase(JobStatus.State.STOPPED, null);
     private volatile @Nullable Replication run;
     private CompletableFuture<Boolean> stopRequest = CompletableFuture.completedFuture(true);
     private CompletableFuture<Void> supervisor = CompletableFuture.completedFuture(null);
 
-    JobRunner(JobSettings job, Path dataDir, int jobCount) {
+    JobRunner(JobSettings job, Path dataDir, History history, int jobCount) {
         this.job = job;
         this.around = new Replication.Surroundings(
-                new InfoFile(dataDir, job.name()),
+                new InfoFile(dataDir, job.name(), job.info(), history::addInfo),
+                history,
                 dataDir.resolve("scratch").resolve(job.name()),
                 List.of(new Tally(), new Tally()),
                 jobCount);
+    }
+
+    JobSettings job() {
+        return job;
+    }
+
+    InfoFile info() {
+        return around.info();
+    }
+
+    History history() {
+        return around.history();
+    }
+
+    Object ddlLock() {
+        return ddlLock;
     }
 
     /** Does nothing to a job that runs; one that waits to try again does so at once. */
@@ -153,7 +176,7 @@ final class JobRunner {
                 job.name(),
                 now.state(),
                 now.problem() == null ? "" : now.problem().getMessage(),
-                around.info().count(InfoCode.DDL_ERROR_SUPPRESSED),
+                around.info().counts(),
                 current == null ? List.of() : current.status());
     }
 
@@ -185,6 +208,27 @@ final class JobRunner {
         } catch (TandemException e) {
             return false;
         }
+    }
+
+    /** {@code store} puts the decisions on the nodes, where a job that is not running finds them when it starts. */
+    void decide(List<EventRecord> decided, Runnable store) {
+        awaitStarted();
+        Replication current = run;
+        if (current != null && phase.state() == JobStatus.State.RUNNING && current.decide(decided)) {
+            current.awaitDecisions(Instant.now().plus(DECISION_PATIENCE));
+            return;
+        }
+        synchronized (this) {
+            halt();
+            try {
+                store.run();
+            } finally {
+                if (phase.state() != JobStatus.State.STOPPED) {
+                    restart(null);
+                }
+            }
+        }
+        await(DECISION_PATIENCE);
     }
 
     Resync.Started resync(@Nullable String table, @Nullable String from) {

@@ -6,6 +6,7 @@ import dev.tandem.config.JobSettings;
 import dev.tandem.config.Settings;
 import dev.tandem.replicate.NodePair;
 import dev.tandem.replicate.Resync;
+import dev.tandem.repository.Repository;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,16 +16,22 @@ import org.jspecify.annotations.Nullable;
 /** The jobs of one configuration, in this process. */
 public final class Jobs implements Operations, AutoCloseable {
     private final Settings settings;
+    private final Repository repository;
     private final Map<String, JobRunner> runners = new LinkedHashMap<>();
 
     /** Starts nothing, but refuses a node's URL that no connector can use. */
     public Jobs(Settings settings) {
         this.settings = settings;
+        this.repository = new Repository(settings.repository(), settings.dataDir());
         for (JobSettings job : settings.jobs().values()) {
             NodePair.of(job).close();
             runners.put(
                     job.name(),
-                    new JobRunner(job, settings.dataDir(), settings.jobs().size()));
+                    new JobRunner(
+                            job,
+                            settings.dataDir(),
+                            repository.history(job.name()),
+                            settings.jobs().size()));
         }
     }
 
@@ -80,7 +87,13 @@ public final class Jobs implements Operations, AutoCloseable {
     }
 
     @Override
+    public DdlOperations ddl() {
+        return new JobDdl(this::runner);
+    }
+
+    @Override
     public void close() {
         runners.values().forEach(JobRunner::stop);
+        repository.close();
     }
 }

@@ -27,4 +27,6 @@ public interface Operations {
 
     /** Only lists the statements, unless {@code execute} is set. */
     List<Teardown.Step> teardown(@Nullable String job, boolean execute);
+
+    DdlOperations ddl();
 }

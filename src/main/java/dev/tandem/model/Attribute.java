@@ -38,6 +38,23 @@ public enum Attribute {
     REFRESHED(Role.SETTING),
     GRANTS(Role.SETTING),
     COMMENT(Role.SETTING),
+    CHARACTER_SET(Role.SCRIPTED),
+    /** What an update puts into a column, or does to the rows that refer to a key. */
+    ON_UPDATE(Role.SCRIPTED),
+    DEFAULT_NAME(Role.SCRIPTED),
+    /** The column that this one is put after; the empty name puts it first. */
+    AFTER(Role.SCRIPTED),
+    FORMAT(Role.SCRIPTED),
+    UPPERCASE(Role.SCRIPTED),
+    CASE_SPECIFIC(Role.SCRIPTED),
+    MAP(Role.SCRIPTED),
+    COLOCATE(Role.SCRIPTED),
+    PRIMARY_INDEX(Role.SCRIPTED),
+    TIME_INDEX(Role.SCRIPTED),
+    /** Clauses that only say how the engine stores the object, as they were written. */
+    PHYSICAL(Role.SCRIPTED),
+    /** Other clauses without an attribute of their own, as they were written. */
+    CLAUSES(Role.SCRIPTED),
 
     PARENTS(Role.LINK),
     ATTACHED_TO(Role.LINK),
@@ -62,6 +79,33 @@ public enum Attribute {
     OWNER_TABLE(Role.FACT),
     KEY(Role.FACT),
     KEYLESS(Role.FACT),
+    KEY_EXPRESSIONS(Role.FACT),
+    KEY_PREFIXES(Role.FACT),
+    KEY_ORDERS(Role.FACT),
+    INCLUDED(Role.FACT),
+    METHOD(Role.FACT),
+    /** What a check demands, or which rows an index covers. */
+    CONDITION(Role.FACT),
+    /** The schema and the name of the table that a foreign key refers to. */
+    REFERENCES(Role.FACT),
+    REFERENCED_KEY(Role.FACT),
+    ON_DELETE(Role.FACT),
+    /** The schema and the name of the table whose columns a new one takes. */
+    LIKE(Role.FACT),
+    /** The names that a view gives to its query's columns. */
+    COLUMN_NAMES(Role.FACT),
+    TEMPORARY(Role.FACT),
+    /** The expression that gives a retyped column its values. */
+    CONVERSION(Role.STATED),
+    /** IF EXISTS, IF NOT EXISTS, or an IF around the statement. */
+    CONDITIONAL(Role.STATED),
+    REPLACES(Role.STATED),
+    CASCADE(Role.STATED),
+    CONCURRENTLY(Role.STATED),
+    /** The statement reaches the table's partitions and children too. */
+    RECURSIVE(Role.STATED),
+    /** Clauses that only say how the statement is to run. */
+    HINTS(Role.STATED),
     /** The jobs that select the relation. */
     JOBS(Role.FACT),
     /** The jobs that select the table, but whose log cannot carry its rows. */
@@ -70,6 +114,10 @@ public enum Attribute {
     public enum Role {
         /** Can be changed on its own. */
         SETTING,
+        /** A setting that only DDL text gives. */
+        SCRIPTED,
+        /** Belongs to a statement, and not to the object that it leaves behind. */
+        STATED,
         /** Names another object, so it is changed once all of a statement's objects exist. */
         LINK,
         /** Is fixed at creation, or follows from something else. A change to it is no event. */

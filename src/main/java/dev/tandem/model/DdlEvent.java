@@ -3,7 +3,9 @@ package dev.tandem.model;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One discrete change to one object.
@@ -17,8 +19,11 @@ public record DdlEvent(Action action, Located subject, Located before, List<Sche
         DROP,
         RENAME,
         CREATE,
-        ALTER
+        ALTER,
+        TRUNCATE
     }
+
+    private static final List<String> UNKNOWN = List.of("\0");
 
     public static DdlEvent create(Located subject, List<SchemaObject> members) {
         return new DdlEvent(Action.CREATE, subject, subject, members);
@@ -36,6 +41,24 @@ public record DdlEvent(Action action, Located subject, Located before, List<Sche
         return new DdlEvent(Action.ALTER, after, before, List.of());
     }
 
+    /** A script's change, which does not say what the values were before. An empty list removes a value. */
+    public static DdlEvent alter(Located subject, Map<Attribute, List<String>> stated) {
+        Map<Attribute, List<String>> unknown = new EnumMap<>(Attribute.class);
+        stated.keySet().forEach(attribute -> unknown.put(attribute, UNKNOWN));
+        return alter(
+                subject.with(subject.object().with(unknown)),
+                subject.with(subject.object().with(stated)));
+    }
+
+    /** Whether it is known what an attribute was before the change. */
+    public boolean knowsOld(Attribute attribute) {
+        return !before.object().list(attribute).equals(UNKNOWN);
+    }
+
+    public static DdlEvent truncate(Located table) {
+        return new DdlEvent(Action.TRUNCATE, table, table, List.of());
+    }
+
     public ObjectKind kind() {
         return subject.kind();
     }
@@ -46,20 +69,25 @@ public record DdlEvent(Action action, Located subject, Located before, List<Sche
 
     /** The name that users see, such as CREATE_TABLE, ADD_PRIMARY_KEY or MODIFY_COLUMN. */
     public String type() {
-        boolean inline = kind().isMember() || kind().isConstraint();
+        return type(action, kind());
+    }
+
+    public static String type(Action action, ObjectKind kind) {
+        boolean inline = kind.isMember() || kind.isConstraint();
         String verb = switch (action) {
             case CREATE -> inline ? "ADD" : "CREATE";
             case ALTER -> inline ? "MODIFY" : "ALTER";
-            case RENAME, DROP -> action.name();
+            case RENAME, DROP, TRUNCATE -> action.name();
         };
-        return verb + "_" + kind();
+        return verb + "_" + kind;
     }
 
     public List<Attribute> changes() {
         // The text of an index or a constraint only changes when something that it names is renamed.
         boolean fixedText = kind() == ObjectKind.INDEX || kind() == ObjectKind.STATISTICS || kind().isConstraint();
         return Arrays.stream(Attribute.values())
-                .filter(attribute -> attribute.role() != Attribute.Role.FACT)
+                .filter(attribute ->
+                        attribute.role() != Attribute.Role.FACT && attribute.role() != Attribute.Role.STATED)
                 .filter(attribute -> !(fixedText && attribute == Attribute.DEFINITION))
                 .filter(attribute -> object().differs(attribute, before.object()))
                 .toList();
@@ -69,7 +97,7 @@ public record DdlEvent(Action action, Located subject, Located before, List<Sche
     public String toString() {
         return type() + " "
                 + switch (action) {
-                    case CREATE, DROP -> subject.toString();
+                    case CREATE, DROP, TRUNCATE -> subject.toString();
                     case RENAME -> before + " to " + subject;
                     case ALTER ->
                         subject + changes().stream().map(Attribute::key).collect(joining(", ", " (", ")"));

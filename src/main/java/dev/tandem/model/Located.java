@@ -33,6 +33,8 @@ public record Located(
 
     @Override
     public String toString() {
-        return (schema.isEmpty() ? "" : schema + ".") + (holder == null ? "" : holder.name() + ".") + object.name();
+        return (schema.isEmpty() ? "" : schema + ".")
+                + (holder == null ? "" : holder.name() + (object.name().isEmpty() ? "" : "."))
+                + object.name();
     }
 }

@@ -23,6 +23,8 @@ public enum ObjectKind {
     CHECK,
     INDEX,
     FOREIGN_KEY,
+    /** A constraint that a script names without saying what it is. */
+    CONSTRAINT,
     STATISTICS,
     TRIGGER,
     RULE,
@@ -37,7 +39,12 @@ public enum ObjectKind {
     }
 
     public boolean isConstraint() {
-        return this == PRIMARY_KEY || this == UNIQUE_KEY || this == EXCLUSION || this == CHECK || this == FOREIGN_KEY;
+        return this == PRIMARY_KEY
+                || this == UNIQUE_KEY
+                || this == EXCLUSION
+                || this == CHECK
+                || this == FOREIGN_KEY
+                || this == CONSTRAINT;
     }
 
     /** Whether such an object is created in the same breath as the table or type that holds it. */

@@ -12,6 +12,15 @@ import org.jspecify.annotations.Nullable;
 public record SchemaObject(
         String id, ObjectKind kind, @Nullable String parent, String name, Map<Attribute, List<String>> attributes) {
 
+    /** An object that is only known by its name. */
+    public static SchemaObject named(ObjectKind kind, String name) {
+        return new SchemaObject("", kind, null, name, Map.of());
+    }
+
+    public SchemaObject renamed(String newName) {
+        return new SchemaObject(id, kind, parent, newName, attributes);
+    }
+
     public boolean has(Attribute attribute) {
         return attributes.containsKey(attribute);
     }

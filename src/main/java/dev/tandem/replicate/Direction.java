@@ -2,9 +2,13 @@ package dev.tandem.replicate;
 
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoEntry;
+import dev.tandem.model.EventOutcome;
+import dev.tandem.model.EventRecord;
 import dev.tandem.model.Located;
 import dev.tandem.model.TableName;
 import dev.tandem.model.Transaction;
+import dev.tandem.pipeline.EventEntries;
+import dev.tandem.pipeline.EventStop;
 import dev.tandem.replicate.apply.Applier;
 import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.replicate.apply.Route;
@@ -12,6 +16,7 @@ import dev.tandem.replicate.apply.Tally;
 import dev.tandem.replicate.conflict.Arbiter;
 import dev.tandem.replicate.forward.EventApplier;
 import dev.tandem.replicate.forward.Forwarder;
+import dev.tandem.replicate.forward.Releaser;
 import dev.tandem.replicate.log.Log;
 import dev.tandem.replicate.log.LogReader;
 import dev.tandem.replicate.resync.CopyProgress;
@@ -19,18 +24,22 @@ import dev.tandem.replicate.resync.CopyRounds;
 import dev.tandem.replicate.resync.Opposite;
 import dev.tandem.schema.Catalog;
 import dev.tandem.state.Checkpoint;
+import dev.tandem.state.CopyMode;
 import dev.tandem.state.TableState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** One direction of a running job: a thread that applies batches, copies tables and runs what it is asked to. */
 final class Direction implements Opposite {
@@ -52,6 +61,8 @@ final class Direction implements Opposite {
     private final Applier applier;
     private final CopyProgress progress;
     private final CopyRounds copies;
+    private final Releaser releaser;
+    private volatile Opposite opposite = Opposite.NONE;
     private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
     private long lossesReported;
     private Instant reportedAt = Instant.EPOCH;
@@ -70,14 +81,22 @@ final class Direction implements Opposite {
         this.log = log;
         this.arbiter = arbiter;
         this.tally = tally;
-        this.applier = new Applier(ledger, arbiter, new Forwarder(ledger, catalog), log, checkpoint, tally);
+        this.applier = new Applier(
+                ledger,
+                arbiter,
+                new Forwarder(ledger, catalog, log::requireRunning, () -> opposite.openEvents()),
+                log,
+                checkpoint,
+                tally);
+        this.releaser = new Releaser(ledger, catalog);
         this.progress = new CopyProgress(tally);
         this.copies = new CopyRounds(ledger, catalog, applier, arbiter, log, shared, progress);
         this.lossesReported = tally.writesLost();
     }
 
     /** Only ends by throwing. */
-    void run(Opposite opposite) {
+    void run(Opposite other) {
+        opposite = other;
         Thread self = Thread.currentThread();
         try (arbiter) {
             log.pulse();
@@ -90,16 +109,47 @@ final class Direction implements Opposite {
             while (true) {
                 log.requireRunning();
                 serveRequests();
+                boolean released = releaser.step(applier.checkpoint());
                 boolean copied = copies.runIfDue(opposite);
-                if (!ledger.isComplete() && !ledger.isCopying()) {
-                    ledger.tryTransaction(applier.checkpoint(), () -> new EventApplier(ledger).applyDeferred(catalog));
+                Set<String> due = ledger.isCopying() ? Set.of() : dueDeferrals();
+                if (!due.isEmpty()) {
+                    ledger.tryTransaction(
+                            applier.checkpoint(), () -> new EventApplier(ledger).applyDeferred(catalog, due));
                 }
-                if (!applyNext() && !copied) {
+                if (!applyNext() && !copied && !released) {
                     rest(self);
                 }
                 reportLosses();
             }
+        } catch (EventStop stop) {
+            ledger.rollback();
+            ledger.tryTransaction(applier.checkpoint(), () -> stop.records().forEach(ledger.events()::record));
+            throw EventEntries.stop(route().job().name(), stop.records().get(0));
         }
+    }
+
+    /** A table that is held has yet to get the rows that its deferred events need. */
+    private Set<String> dueDeferrals() {
+        return ledger.isComplete()
+                ? Set.of()
+                : ledger.committedDeferrals().stream()
+                        .filter(id -> catalog.locate(id)
+                                .filter(object -> stateOf(object.top().id()).isHeld())
+                                .isEmpty())
+                        .collect(Collectors.toSet());
+    }
+
+    CompletableFuture<Boolean> decide(List<EventRecord> decided) {
+        return submit(unused -> releaser.take(decided));
+    }
+
+    boolean hasCarriedOutDecisions() {
+        return releaser.isIdle();
+    }
+
+    @Override
+    public Collection<EventRecord> openEvents() {
+        return ledger.events().committed();
     }
 
     private boolean applyNext() {
@@ -170,8 +220,13 @@ final class Direction implements Opposite {
         return log;
     }
 
+    /** Whether nothing is left to do but what waits for a person. */
     boolean isComplete() {
-        return ledger.isComplete();
+        long revision = ledger.revision();
+        return releaser.isIdle()
+                && ledger.committedStates().values().stream().noneMatch(TableState::isCopying)
+                && dueDeferrals().isEmpty()
+                && revision == ledger.revision();
     }
 
     @Override
@@ -198,7 +253,8 @@ final class Direction implements Opposite {
                     state.status().label(),
                     state.reason().isEmpty() ? "some of its DDL was not applied; see the info file" : state.reason(),
                     started ? copy.percent() : 0,
-                    started ? copy.rows() : 0));
+                    started ? copy.rows() : 0,
+                    state.copyMode() != CopyMode.NONE));
         });
         tables.sort(Comparator.comparing(DirectionStatus.Table::name));
         int live = (int) catalog.tables().stream()
@@ -214,7 +270,13 @@ final class Direction implements Opposite {
                 tally.rowsCopied(),
                 tally.writesLost(),
                 live,
-                tables);
+                tables,
+                openEvents().stream()
+                        .filter(record -> record.outcome().blocks())
+                        .count(),
+                openEvents().stream()
+                        .filter(record -> record.outcome() == EventOutcome.FAILED)
+                        .count());
     }
 
     private Duration lag() {

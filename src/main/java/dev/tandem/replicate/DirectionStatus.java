@@ -8,6 +8,7 @@ import java.util.List;
  *
  * @param lagSeconds the age of the oldest change that is not applied yet
  * @param tables the tables that are not live, or whose definitions may differ
+ * @param heldEvents the DDL events that are held, or wait behind one
  */
 public record DirectionStatus(
         String source,
@@ -19,8 +20,11 @@ public record DirectionStatus(
         long rowsCopied,
         long writesLost,
         int liveTables,
-        List<Table> tables) {
-    public record Table(String name, String state, String reason, int percentCopied, long rowsCopied) {}
+        List<Table> tables,
+        long heldEvents,
+        long failedEvents) {
+    /** {@code behind} is whether a copy has yet to bring some of its changes. */
+    public record Table(String name, String state, String reason, int percentCopied, long rowsCopied, boolean behind) {}
 
     public long count(TableState.Status status) {
         return status == TableState.Status.LIVE

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.info.InfoFile;
+import dev.tandem.model.EventRecord;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.apply.Tally;
 import dev.tandem.replicate.log.LogReader;
 import dev.tandem.replicate.resync.Opposite;
+import dev.tandem.repository.History;
 import dev.tandem.state.TableState;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +37,7 @@ public final class Replication {
      * @param tallies one for each direction, the forward one first
      * @param jobCount how many jobs share the heap
      */
-    public record Surroundings(InfoFile info, Path scratch, List<Tally> tallies, int jobCount) {}
+    public record Surroundings(InfoFile info, History history, Path scratch, List<Tally> tallies, int jobCount) {}
 
     private final NodePair nodes;
     private final Surroundings around;
@@ -58,6 +60,7 @@ public final class Replication {
      */
     public Throwable run(@Nullable String afreshFrom, Runnable onStarted) {
         try {
+            around.info().requireWritable();
             emptyScratch();
             List<Direction> started = new Startup(nodes, around).run(afreshFrom, copyTurn, logs::add);
             for (Direction direction : started) {
@@ -146,6 +149,23 @@ public final class Replication {
             LockSupport.parkNanos(POLL.toNanos());
         }
         return true;
+    }
+
+    /** Hands people's decisions to the directions that they are about; false if the run ends first. */
+    public boolean decide(List<EventRecord> decided) {
+        return directions.stream()
+                .map(direction -> direction.decide(decided.stream()
+                        .filter(record -> record.origin()
+                                .target()
+                                .equals(direction.route().target().name()))
+                        .toList()))
+                .toList()
+                .stream()
+                .allMatch(request -> await(request::isDone, Instant.MAX));
+    }
+
+    public void awaitDecisions(Instant deadline) {
+        directions.forEach(direction -> await(direction::hasCarriedOutDecisions, deadline));
     }
 
     public Resync.Started resync(@Nullable String table, @Nullable String from) {

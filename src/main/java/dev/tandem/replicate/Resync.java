@@ -50,6 +50,18 @@ public final class Resync {
                                     table,
                                     leading.route().source().name()));
         }
+        tables.stream()
+                .filter(found -> table != null
+                        && directions.stream()
+                                .anyMatch(direction ->
+                                        direction.stateOf(found.topName()).isHeld()))
+                .findFirst()
+                .ifPresent(held -> {
+                    throw TandemException.refused(
+                            "TABLE_HELD",
+                            held + " waits for a decision on DDL; see 'tandem ddl list "
+                                    + leading.route().job().name() + "'");
+                });
         Map<Boolean, List<Located>> byUnpublished = tables.stream()
                 .collect(Collectors.partitioningBy(found -> leading.catalog().isUnpublished(found.object())));
         // If that succeeds, the repair follows by itself.

@@ -1,7 +1,8 @@
 package dev.tandem.replicate;
 
 import dev.tandem.config.JobSettings;
-import dev.tandem.model.TableName;
+import dev.tandem.model.EventRecord;
+import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.replicate.apply.Route;
@@ -16,12 +17,16 @@ import dev.tandem.replicate.start.DdlCheck;
 import dev.tandem.replicate.start.FirstStart;
 import dev.tandem.replicate.start.Prerequisites;
 import dev.tandem.schema.Catalog;
+import dev.tandem.schema.TableVersions;
 import dev.tandem.spi.ChangeSource;
 import dev.tandem.spi.Node;
 import dev.tandem.state.Checkpoint;
 import dev.tandem.state.CheckpointStore;
 import dev.tandem.state.JobState;
+import dev.tandem.state.Mark;
 import dev.tandem.state.StateSchema;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -46,6 +51,7 @@ final class Startup {
     private final JobSettings job;
     private final Replication.Surroundings around;
     private final long budget;
+    private final Instant began = Instant.now();
 
     Startup(NodePair nodes, Replication.Surroundings around) {
         this.nodes = nodes;
@@ -78,6 +84,7 @@ final class Startup {
         List<Stored> stored = IntStream.range(0, routes.size())
                 .mapToObj(i -> load(routes.get(i), checkpoints.get(i)))
                 .toList();
+        stored.forEach(direction -> giveFirstVersions(direction, first));
         List<LogReader> logs = new ArrayList<>();
         for (Stored direction : stored) {
             Node source = direction.ledger().route().source();
@@ -97,7 +104,14 @@ final class Startup {
 
     private Route route(Node from, Node to, boolean forward, Prerequisites prerequisites) {
         return new Route(
-                job, from, to, forward, prerequisites.roles(forward), prerequisites.textSortsAlike(), around.info());
+                job,
+                from,
+                to,
+                forward,
+                prerequisites.roles(forward),
+                prerequisites.textSortsAlike(),
+                around.info(),
+                around.history());
     }
 
     private CheckpointStore checkpointsOn(Node node) {
@@ -147,14 +161,33 @@ final class Startup {
                 ledger, new Catalog(job.name(), ledger.store().objects().all()), checkpoint);
     }
 
+    private void giveFirstVersions(Stored direction, boolean afresh) {
+        String node = direction.ledger().route().source().name();
+        List<SchemaObject> objects = direction.catalog().all();
+        Mark applied = direction.checkpoint().applied();
+        Instant time = applied.time() == 0 ? began : Instant.EPOCH.plus(applied.time(), ChronoUnit.MICROS);
+        around.history()
+                .addBaseline(
+                        node,
+                        afresh,
+                        () -> TableVersions.all(new Catalog(job.name(), objects), node, applied.position(), time));
+    }
+
     private void compare(List<Stored> stored) {
-        Set<TableName> excused = new HashSet<>();
+        Set<String> excused = new HashSet<>();
         for (Stored direction : stored) {
             Stream.concat(
                             direction.ledger().committedStates().keySet().stream(),
                             direction.ledger().committedDeferrals().stream())
-                    .flatMap(id -> direction.catalog().locate(id).stream())
-                    .forEach(object -> excused.add(object.topName()));
+                    .forEach(id -> excused.add(direction
+                            .catalog()
+                            .locate(id)
+                            .map(object -> object.topName().toString())
+                            .orElse(id)));
+            direction.ledger().events().committed().stream()
+                    .map(EventRecord::event)
+                    .flatMap(event -> Stream.of(event.before(), event.subject()))
+                    .forEach(object -> excused.add(object.topName().toString()));
         }
         DdlCheck.beforeRestart(
                 stored.get(0).ledger().route(),

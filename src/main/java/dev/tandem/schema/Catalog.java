@@ -144,6 +144,14 @@ public final class Catalog {
         return selected().stream().filter(object -> object.object().holdsRows()).toList();
     }
 
+    public List<Located> tablesNamed(Predicate<TableName> name) {
+        return all().stream()
+                .filter(SchemaObject::holdsRows)
+                .flatMap(table -> locate(table.id()).stream())
+                .filter(table -> isSelected(table) && name.test(table.topName()))
+                .toList();
+    }
+
     /** A relation with its parts and its own sequences. */
     public List<Located> family(Located relation) {
         String id = relation.object().id();

@@ -45,4 +45,11 @@ public interface DdlWriter {
 
     /** Runs, outside any transaction, the events that can be done without blocking writers, and returns those. */
     List<Outcome> applyConcurrently(List<DdlEvent> events);
+
+    /**
+     * Runs given statements in an event's place, all or none, inside the session's transaction.
+     *
+     * @param schema where names without one are looked for first
+     */
+    Outcome execute(DdlEvent event, List<String> sql, String schema);
 }

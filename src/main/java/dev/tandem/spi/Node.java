@@ -32,6 +32,12 @@ public interface Node extends AutoCloseable {
 
     TargetSession session();
 
+    /** A session whose DDL the job reads back and forwards, without asking its policy and exits again. */
+    TargetSession scriptSession();
+
+    /** Whether Tandem has set up its schema here. */
+    boolean hasState();
+
     Snapshot snapshot();
 
     @Override

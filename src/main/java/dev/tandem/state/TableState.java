@@ -6,6 +6,7 @@ import java.util.Locale;
  * Where one source table stands on the target.
  *
  * @param flowing whether its row changes are applied; if not, only a copy brings them
+ * @param copyMode for a table that is held, the copy that follows its release
  * @param planned whether its copy has been split into chunks
  * @param drifted whether DDL that was not applied explains a difference between the nodes' definitions
  */
@@ -19,6 +20,7 @@ public record TableState(
     public enum Status {
         COPYING,
         LIVE,
+        HELD,
         OUT_OF_SYNC;
 
         public String label() {
@@ -30,6 +32,10 @@ public record TableState(
         return status == Status.COPYING;
     }
 
+    public boolean isHeld() {
+        return status == Status.HELD;
+    }
+
     public boolean isOutOfSync() {
         return status == Status.OUT_OF_SYNC;
     }
@@ -38,7 +44,25 @@ public record TableState(
     public TableState toCopy(CopyMode mode, String why, boolean stillFlowing) {
         CopyMode strongest = mode.compareTo(copyMode) < 0 ? mode : copyMode;
         return new TableState(
-                Status.COPYING, flowing && stillFlowing && strongest != CopyMode.FILL, strongest, false, drifted, why);
+                isHeld() ? status : Status.COPYING,
+                flowing && stillFlowing && strongest != CopyMode.FILL,
+                strongest,
+                false,
+                drifted,
+                isHeld() ? reason : why);
+    }
+
+    /** A copy that was under way starts over after the release. */
+    public TableState toHeld(String why, boolean stillFlowing, boolean owesCopy) {
+        TableState held = new TableState(Status.HELD, flowing && stillFlowing, copyMode, false, drifted, why);
+        return owesCopy ? held.toCopy(CopyMode.REFRESH, why, true) : held;
+    }
+
+    public TableState toReleased() {
+        return copyMode == CopyMode.NONE
+                ? toLive()
+                : new TableState(
+                        Status.COPYING, flowing, copyMode, false, drifted, "it missed changes while DDL was held");
     }
 
     public TableState toPlanned() {

@@ -3,6 +3,7 @@ package dev.tandem.web;
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
 import dev.tandem.config.Settings;
+import dev.tandem.info.InfoCode;
 import dev.tandem.job.JobStatus;
 import dev.tandem.job.Operations;
 import dev.tandem.replicate.DirectionStatus;
@@ -47,10 +48,12 @@ public final class JobMetrics implements MeterBinder {
                         .tags(tags.and("state", state.label()))
                         .register(registry);
             }
-            FunctionCounter.builder("tandem.ddl.errors.suppressed", this, self ->
-                            (double) status(job).suppressedErrors())
-                    .tags(tags)
-                    .register(registry);
+            for (InfoCode code : InfoCode.values()) {
+                FunctionCounter.builder("tandem.info.entries", this, self ->
+                                (double) status(job).infoEntries().getOrDefault(code.code(), 0L))
+                        .tags(tags.and("code", code.code()))
+                        .register(registry);
+            }
             bind(registry, job, job.source(), job.target());
             if (job.bidirectional()) {
                 bind(registry, job, job.target(), job.source());
@@ -73,6 +76,11 @@ public final class JobMetrics implements MeterBinder {
                     .tags(tags.and("state", status.label()))
                     .register(registry);
         }
+        Map.<String, ToDoubleFunction<DirectionStatus>>of(
+                        "held", DirectionStatus::heldEvents, "failed", DirectionStatus::failedEvents)
+                .forEach((state, count) -> Gauge.builder("tandem.ddl.events", () -> last(job, source, count))
+                        .tags(tags.and("state", state))
+                        .register(registry));
         Map.<String, ToDoubleFunction<DirectionStatus>>of(
                         "tandem.rows.applied", DirectionStatus::rowsApplied,
                         "tandem.rows.copied", DirectionStatus::rowsCopied,

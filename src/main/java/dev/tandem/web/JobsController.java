@@ -3,16 +3,12 @@ package dev.tandem.web;
 import dev.tandem.config.Durations;
 import dev.tandem.job.JobStatus;
 import dev.tandem.job.Operations;
-import dev.tandem.job.Problem;
 import dev.tandem.job.Teardown;
 import dev.tandem.job.WaitResult;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.Resync;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
-import org.springframework.http.ResponseEntity;
-import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -72,17 +68,5 @@ public final class JobsController {
             @RequestParam(required = false) @Nullable String job,
             @RequestParam(defaultValue = "false") boolean execute) {
         return operations.teardown(job, execute);
-    }
-
-    @ExceptionHandler
-    public ResponseEntity<Problem> failure(TandemException failure) {
-        HttpStatus status = failure.code().startsWith("UNKNOWN_")
-                ? HttpStatus.NOT_FOUND
-                : failure.code().equals("BAD_REQUEST")
-                        ? HttpStatus.BAD_REQUEST
-                        : failure.nature() == TandemException.Nature.TEMPORARY
-                                ? HttpStatus.SERVICE_UNAVAILABLE
-                                : HttpStatus.CONFLICT;
-        return ResponseEntity.status(status).body(Problem.of(failure));
     }
 }

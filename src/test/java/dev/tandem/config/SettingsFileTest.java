@@ -3,6 +3,7 @@ package dev.tandem.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tandem.model.InfoSettings;
 import dev.tandem.model.TandemException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,7 +53,9 @@ class SettingsFileTest {
                         JobSettings.InitialCopy.EMPTY_ONLY,
                         Map.of(),
                         4,
-                        Duration.ofDays(30)));
+                        Duration.ofDays(30),
+                        DdlSettings.DEFAULT,
+                        InfoSettings.DEFAULT));
     }
 
     @Test

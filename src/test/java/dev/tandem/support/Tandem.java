@@ -1,11 +1,13 @@
 package dev.tandem.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tandem.cli.TandemCommand;
 import dev.tandem.config.Settings;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -129,12 +131,21 @@ public final class Tandem implements AutoCloseable {
 
     /** Runs a verb in this process, which spares the tests a JVM's start for each. */
     public Command.Result cli(String... arguments) {
+        return piped("", arguments);
+    }
+
+    public Command.Result piped(String input, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         Consumer<Settings> noDaemon = settings -> {
             throw new AssertionError("use start()");
         };
-        int status = new TandemCommand(environment, noDaemon, new PrintWriter(out), new PrintWriter(err))
+        int status = new TandemCommand(
+                        environment,
+                        noDaemon,
+                        new ByteArrayInputStream(input.getBytes(UTF_8)),
+                        new PrintWriter(out),
+                        new PrintWriter(err))
                 .execute(Stream.concat(
                                 Stream.of(arguments),
                                 Stream.of("-c", configuration().toString()))

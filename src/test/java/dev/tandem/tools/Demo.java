@@ -1,7 +1,5 @@
 package dev.tandem.tools;
 
-import java.util.concurrent.LinkedBlockingDeque;
-
 import dev.tandem.support.Database;
 import dev.tandem.support.PostgresServer;
 import dev.tandem.support.Tandem;
@@ -9,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingDeque;
 
 /** Two servers, a daemon, and a short tour. {@code scripts/demo} runs it. */
 public final class Demo {

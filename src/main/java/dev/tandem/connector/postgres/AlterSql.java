@@ -86,23 +86,7 @@ final class AlterSql {
             case OWNED_BY -> Step.of(alter(subject) + "OWNED BY " + (set ? value : "NONE"));
             case CLUSTERED_ON -> Step.of(alter(subject) + (set ? "CLUSTER ON " + value : "SET WITHOUT CLUSTER"));
             case REPLICA_IDENTITY -> Step.of(alterHolder(subject, true) + "REPLICA IDENTITY " + value);
-            case ARGUMENTS,
-                    POSITION,
-                    FOLLOWS,
-                    PRECEDES,
-                    GENERATED,
-                    IDENTITY_SEQUENCE,
-                    FILL,
-                    INHERITED,
-                    UNIQUE,
-                    BACKING_INDEX,
-                    PARTITION_BY,
-                    PARTITION_BOUND,
-                    OWNER_TABLE,
-                    KEY,
-                    KEYLESS,
-                    JOBS,
-                    UNPUBLISHED -> List.of();
+            default -> List.of();
         };
     }
 

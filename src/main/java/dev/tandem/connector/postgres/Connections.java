@@ -16,16 +16,18 @@ import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
 /** Opens a job's connections to one node, all with the same settings, and can cut them all. */
 final class Connections {
+    static final String SEARCH_PATH = "pg_catalog, pg_temp";
+
     /** Values travel as text, so both ends must print and read them alike whatever the servers' defaults are. */
     private static final String SESSION = """
-            SET search_path = pg_catalog, pg_temp; SET standard_conforming_strings = on; SET quote_all_identifiers = off;
+            SET search_path = %s; SET standard_conforming_strings = on; SET quote_all_identifiers = off;
             SET DateStyle = 'ISO, MDY'; SET IntervalStyle = postgres; SET TimeZone = 'UTC'; SET extra_float_digits = 3;
             SET bytea_output = hex; SET lc_monetary = 'C'; SET array_nulls = on; SET xmloption = content;
             SET row_security = off; SET jit = off; SET client_min_messages = error;
             SET default_transaction_isolation = 'read committed'; SET default_transaction_read_only = off;
             SET statement_timeout = 0; SET lock_timeout = 0; SET idle_session_timeout = 0;
             SET idle_in_transaction_session_timeout = 0;
-            SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout'""";
+            SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout'""".formatted(SEARCH_PATH);
 
     private static final int LOGIN_SECONDS = 10;
 

@@ -35,18 +35,25 @@ final class CreateSql {
             case TABLE -> table(subject, members);
             case VIEW -> view(subject);
             case MATERIALIZED_VIEW ->
-                "CREATE MATERIALIZED VIEW " + top(subject) + options(object) + " AS " + definition + " WITH NO DATA";
+                "CREATE MATERIALIZED VIEW " + top(subject) + columnNames(object) + options(object) + " AS " + definition
+                        + " WITH NO DATA";
             case COLUMN ->
                 alterHolder(subject, false) + "ADD " + ObjectSql.columnWord(subject) + column(forExistingRows(object));
             case PRIMARY_KEY, UNIQUE_KEY, EXCLUSION ->
                 alterHolder(subject, true) + "ADD CONSTRAINT " + name(subject) + " " + key(object, members);
-            case CHECK, FOREIGN_KEY ->
+            case CHECK, FOREIGN_KEY, CONSTRAINT ->
                 alterHolder(subject, false) + "ADD CONSTRAINT " + name(subject) + " " + definition
                         + (object.has(Attribute.NOT_VALID) ? " NOT VALID" : "");
             case INDEX -> index(subject, false);
             case POLICY ->
                 "CREATE POLICY " + name(subject) + " ON " + top(subject) + " " + definition + policyClauses(object);
         };
+    }
+
+    private static String columnNames(SchemaObject view) {
+        return view.has(Attribute.COLUMN_NAMES)
+                ? " " + list(view.list(Attribute.COLUMN_NAMES).stream().map(Quote::name))
+                : "";
     }
 
     private static String list(Stream<String> items) {
@@ -106,8 +113,9 @@ final class CreateSql {
     }
 
     static String identity(SchemaObject column) {
-        return " GENERATED " + column.text(Attribute.IDENTITY) + " AS IDENTITY (SEQUENCE NAME "
-                + column.text(Attribute.IDENTITY_SEQUENCE) + ")";
+        String options = (clause(column, Attribute.IDENTITY_SEQUENCE, "SEQUENCE NAME ", "") + bounds(column)).strip();
+        return " GENERATED " + column.text(Attribute.IDENTITY) + " AS IDENTITY"
+                + (options.isEmpty() ? "" : " (" + options + ")");
     }
 
     private static String key(SchemaObject key, List<SchemaObject> adoptedIndex) {
@@ -120,13 +128,14 @@ final class CreateSql {
 
     static String index(Located subject, boolean concurrently) {
         return "CREATE " + (subject.object().has(Attribute.UNIQUE) ? "UNIQUE " : "") + "INDEX "
-                + (concurrently ? "CONCURRENTLY " : "") + name(subject) + " ON ONLY " + top(subject) + " "
+                + (concurrently ? "CONCURRENTLY " : "") + name(subject)
+                + (subject.top().has(Attribute.RECURSIVE) ? " ON " : " ON ONLY ") + top(subject) + " "
                 + subject.object().text(Attribute.DEFINITION);
     }
 
     static String view(Located subject) {
-        return "CREATE OR REPLACE VIEW " + top(subject) + options(subject.object()) + " AS "
-                + subject.object().text(Attribute.DEFINITION);
+        return "CREATE OR REPLACE VIEW " + top(subject) + columnNames(subject.object()) + options(subject.object())
+                + " AS " + subject.object().text(Attribute.DEFINITION);
     }
 
     private static String options(SchemaObject object) {
@@ -141,12 +150,16 @@ final class CreateSql {
 
     static String sequenceOptions(SchemaObject sequence) {
         return clause(sequence, Attribute.TYPE, "AS ", "")
-                + clause(sequence, Attribute.INCREMENT, " INCREMENT ", "")
+                + bounds(sequence)
+                + (sequence.has(Attribute.CYCLE) ? " CYCLE" : " NO CYCLE");
+    }
+
+    private static String bounds(SchemaObject sequence) {
+        return clause(sequence, Attribute.INCREMENT, " INCREMENT ", "")
                 + clause(sequence, Attribute.MINIMUM, " MINVALUE ", "")
                 + clause(sequence, Attribute.MAXIMUM, " MAXVALUE ", "")
                 + clause(sequence, Attribute.START, " START ", "")
-                + clause(sequence, Attribute.CACHE, " CACHE ", "")
-                + (sequence.has(Attribute.CYCLE) ? " CYCLE" : " NO CYCLE");
+                + clause(sequence, Attribute.CACHE, " CACHE ", "");
     }
 
     static String policyClauses(SchemaObject policy) {

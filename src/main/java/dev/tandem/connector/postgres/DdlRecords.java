@@ -37,6 +37,7 @@ final class DdlRecords {
                 Instant.EPOCH.plus(last.path("at").asLong(), ChronoUnit.MICROS),
                 last.path("by").asString(),
                 job.equals(last.path("applied_by").stringValue(null)),
+                job.equals(last.path("scripted_by").stringValue(null)),
                 last.path("concurrently").asBoolean(false),
                 all("drops").map(DdlRecords::drop).toList(),
                 all("objects").map(SchemaJson::update).toList(),

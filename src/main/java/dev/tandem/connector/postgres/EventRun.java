@@ -14,11 +14,11 @@ import dev.tandem.spi.DdlWriter;
 import dev.tandem.spi.DdlWriter.Failure;
 import dev.tandem.spi.DdlWriter.Mode;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -121,6 +121,7 @@ final class EventRun {
             case CREATE -> create();
             case DROP -> drop();
             case RENAME -> rename();
+            case TRUNCATE -> throw new IllegalArgumentException("a TRUNCATE is written with the rows");
             case ALTER ->
                 event.changes().stream()
                         .filter(attribute -> attribute.role() == Attribute.Role.SETTING)
@@ -226,7 +227,7 @@ final class EventRun {
         SchemaObject before = event.before().object();
         if (attribute == Attribute.GRANTS) {
             // Only the statement's own grants and revocations, so that a role that one node lacks spoils nothing else.
-            Set<String> grants = new TreeSet<>(live.list(attribute));
+            Set<String> grants = new LinkedHashSet<>(live.list(attribute));
             AlterSql.without(before.list(attribute), event.object().list(attribute))
                     .forEach(grants::remove);
             grants.addAll(AlterSql.without(event.object().list(attribute), before.list(attribute)));

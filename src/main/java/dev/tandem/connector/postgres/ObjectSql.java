@@ -34,7 +34,7 @@ final class ObjectSql {
             case MATERIALIZED_VIEW -> "MATERIALIZED VIEW " + top(object);
             case ENUM, ENUM_VALUE, RANGE, COMPOSITE -> "TYPE " + top(object);
             case COLUMN -> "COLUMN " + top(object) + "." + name(object);
-            case PRIMARY_KEY, UNIQUE_KEY, EXCLUSION, CHECK, FOREIGN_KEY ->
+            case PRIMARY_KEY, UNIQUE_KEY, EXCLUSION, CHECK, FOREIGN_KEY, CONSTRAINT ->
                 "CONSTRAINT " + name(object) + " ON " + (object.top().kind() == ObjectKind.DOMAIN ? "DOMAIN " : "")
                         + top(object);
             case INDEX -> "INDEX " + index(object);
@@ -45,7 +45,9 @@ final class ObjectSql {
 
     /** An index, or the index of a key, which has the key's name. */
     static String index(Located object) {
-        return Quote.name(object.schema(), object.object().name());
+        return object.schema().isEmpty()
+                ? name(object)
+                : Quote.name(object.schema(), object.object().name());
     }
 
     static String alter(Located object) {
@@ -54,7 +56,9 @@ final class ObjectSql {
 
     /** Begins the statement that changes a column or a constraint. */
     static String alterHolder(Located part, boolean sparingChildren) {
-        return sparingChildren && part.top().kind() == ObjectKind.TABLE
+        return sparingChildren
+                        && part.top().kind() == ObjectKind.TABLE
+                        && !part.top().has(Attribute.RECURSIVE)
                 ? "ALTER TABLE ONLY " + top(part) + " "
                 : alter(new Located(part.top(), part.schema(), null));
     }

@@ -26,6 +26,7 @@ final class PostgresCapture implements Capture {
             "source_object",
             "table_state",
             "copy_chunk",
+            "ddl_event",
             "conflict",
             "sequence_range");
 

@@ -2,8 +2,11 @@ package dev.tandem.connector.postgres;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
+import dev.tandem.model.DdlEvent;
+import dev.tandem.model.Dialect;
 import dev.tandem.spi.Connector;
 import dev.tandem.spi.Node;
+import java.util.List;
 
 /** PostgreSQL 14 and later. */
 public final class PostgresConnector implements Connector {
@@ -15,5 +18,15 @@ public final class PostgresConnector implements Connector {
     @Override
     public Node open(NodeSettings node, JobSettings job) {
         return new PostgresNode(node, job);
+    }
+
+    @Override
+    public Dialect dialect() {
+        return Dialect.POSTGRESQL;
+    }
+
+    @Override
+    public List<String> render(DdlEvent event) {
+        return new ScriptSql(event).statements();
     }
 }

@@ -82,6 +82,57 @@ final class PostgresDdlWriter implements DdlWriter {
         return outcomes;
     }
 
+    @Override
+    public Outcome execute(DdlEvent event, List<String> sql, String schema) {
+        catalog.forget();
+        session.forgetTables();
+        String path = (schema.isEmpty() ? "" : Quote.name(schema) + ", ") + "public";
+        try {
+            if (session.isForScripts() && event.object().has(Attribute.CONCURRENTLY)) {
+                executeOutsideTransaction(sql, path);
+            } else {
+                String owner = session.isForScripts()
+                        ? ""
+                        : catalog.family(event.before()).stream()
+                                .findFirst()
+                                .orElse(event.object())
+                                .text(Attribute.OWNER);
+                session.waitingForTableLocks(() -> {
+                    session.attempt(() -> execute(session.as(owner.isEmpty() ? null : owner), sql, path));
+                    return sql;
+                });
+            }
+            return new Outcome(event, true, false, false, null);
+        } catch (DatabaseException e) {
+            if (!e.isRejection()) {
+                throw e;
+            }
+            return new Outcome(
+                    event, false, false, false, new Failure(e.reason(), true, e.kind() == DatabaseException.Kind.DATA));
+        }
+    }
+
+    /** Inside a DO block the statements cannot end our transaction. */
+    private static void execute(Link link, List<String> sql, String path) {
+        link.execute("SET LOCAL search_path = " + path);
+        sql.forEach(statement -> link.execute("DO " + Quote.text("BEGIN EXECUTE " + Quote.text(statement) + "; END")));
+        link.execute("SET LOCAL search_path = " + Connections.SEARCH_PATH);
+    }
+
+    /** Such a statement has one event, so the transaction has done nothing yet. */
+    private void executeOutsideTransaction(List<String> sql, String path) {
+        session.commit();
+        Link link = session.as(null);
+        link.execute("SET lock_timeout = 0; SET search_path = " + path);
+        try {
+            sql.forEach(link::execute);
+        } finally {
+            link.execute("SET lock_timeout = '" + PostgresSession.ROW_LOCK_TIMEOUT + "'; SET search_path = "
+                    + Connections.SEARCH_PATH);
+            session.begin();
+        }
+    }
+
     /** The server builds an index as the table's owner, whoever asks. */
     private static Outcome runConcurrently(Link link, DdlEvent event) {
         String index = ObjectSql.index(event.subject());

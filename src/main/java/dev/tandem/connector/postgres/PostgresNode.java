@@ -110,7 +110,17 @@ final class PostgresNode implements Node {
 
     @Override
     public TargetSession session() {
-        return new PostgresSession(name(), job, connections.open());
+        return new PostgresSession(name(), job, connections.open(), false);
+    }
+
+    @Override
+    public TargetSession scriptSession() {
+        return new PostgresSession(name(), job, connections.open(), true);
+    }
+
+    @Override
+    public boolean hasState() {
+        return control().one(Boolean.class, "SELECT to_regclass('tandem.ddl_event') IS NOT NULL");
     }
 
     @Override

@@ -29,23 +29,31 @@ final class PostgresSession implements TargetSession {
     private final String node;
     private final JobSettings job;
     private final Link link;
+    private final boolean forScripts;
     private final DdlWriter ddl;
     private final IdentityHashMap<TableShape, RowWriter> writers = new IdentityHashMap<>();
     private String role = JOB_USER;
     private int lockFailures;
 
-    PostgresSession(String node, JobSettings job, Link link) {
+    PostgresSession(String node, JobSettings job, Link link, boolean forScripts) {
+        this.forScripts = forScripts;
         this.node = node;
         this.job = job;
         this.link = link;
+        link.execute(forScripts ? "SET tandem.script = " + Quote.text(job.name()) : """
+        SELECT set_config('session_replication_role', 'replica', false) WHERE current_setting('session_replication_role') <> 'replica';
+        SET tandem.job =\s""" + Quote.text(job.name()));
         // A cached plan would keep treating a table as small while it grows.
         link.execute("""
-                SELECT set_config('session_replication_role', 'replica', false) WHERE current_setting('session_replication_role') <> 'replica';
                 SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off';
-                SET tandem.job = %s; SET lock_timeout = '%s'; SET idle_in_transaction_session_timeout = '60s';
+                SET lock_timeout = '%s'; SET idle_in_transaction_session_timeout = '60s';
                 SET check_function_bodies = off; SET plan_cache_mode = force_custom_plan; SET random_page_cost = 1.1;
-                SET work_mem = '32MB'""".formatted(Quote.text(job.name()), ROW_LOCK_TIMEOUT));
+                SET work_mem = '32MB'""".formatted(ROW_LOCK_TIMEOUT));
         this.ddl = new PostgresDdlWriter(this);
+    }
+
+    boolean isForScripts() {
+        return forScripts;
     }
 
     String node() {
@@ -73,7 +81,7 @@ final class PostgresSession implements TargetSession {
 
     @Override
     public void begin() {
-        link.execute("BEGIN; SELECT tandem.mark(" + Quote.text(job.name()) + ")");
+        link.execute(forScripts ? "BEGIN" : "BEGIN; SELECT tandem.mark(" + Quote.text(job.name()) + ")");
     }
 
     @Override

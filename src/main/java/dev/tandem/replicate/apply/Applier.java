@@ -132,7 +132,9 @@ public final class Applier {
 
     private boolean attempt(Batch batch) {
         refreshTables();
-        batch.soleStatement().ifPresent(schema::prepare);
+        if (batch.hasStatements()) {
+            schema.prepare(batch.pieces());
+        }
         boolean locking = Instant.now().isBefore(lockingUntil);
         Attempt attempt = new Attempt(ledger, arbiter, schema, batch, new Attempt.Manner(locking, careful, parked));
         ledger.begin();

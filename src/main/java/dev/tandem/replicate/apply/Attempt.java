@@ -60,7 +60,7 @@ final class Attempt {
         this.batch = batch;
         this.manner = manner;
         this.seen = arbiter.seenBy(batch.after() + 1);
-        this.access = new TableAccess(ledger, arbiter, seen);
+        this.access = new TableAccess(ledger, arbiter, schema, batch.after());
         this.rules = new RuleCheck(ledger, arbiter, batch.isOversize());
         horizons.put(0L, arbiter.targetLog().position());
     }
@@ -89,7 +89,7 @@ final class Attempt {
 
     private void run(Change statement, Transaction origin) {
         if (statement instanceof Truncation truncation) {
-            Truncator.apply(truncation, origin, ledger, arbiter, access);
+            schema.follow(truncation, tables -> Truncator.apply(tables, origin, ledger, arbiter, access));
         } else if (statement instanceof SchemaChange ddl) {
             // The statement may change the tables that the rows before it were written to.
             if (!rules.isEmpty()) {

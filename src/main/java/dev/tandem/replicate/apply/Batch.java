@@ -1,6 +1,5 @@
 package dev.tandem.replicate.apply;
 
-import dev.tandem.model.SchemaChange;
 import dev.tandem.model.Transaction;
 import dev.tandem.replicate.log.Log;
 import dev.tandem.state.Mark;
@@ -13,7 +12,8 @@ import java.util.Optional;
  *
  * @param ids what a snapshot of the source knows the transactions by
  */
-record Batch(Iterable<Transaction> pieces, long after, Mark end, List<Integer> ids, long weight) {
+record Batch(
+        Iterable<Transaction> pieces, long after, Mark end, List<Integer> ids, long weight, boolean hasStatements) {
     /** Also the most that is folded at once. */
     static final long FULL_WEIGHT = 16 << 20;
 
@@ -23,12 +23,15 @@ record Batch(Iterable<Transaction> pieces, long after, Mark end, List<Integer> i
         long weight = 0;
         long openWeight = 0;
         boolean alone = false;
+        boolean statements = false;
         for (Transaction piece : log.between(after, upTo)) {
             openWeight += piece.weight();
-            alone = alone || openWeight > FULL_WEIGHT || piece.hasStatements();
+            boolean hasStatements = piece.hasStatements();
+            alone = alone || openWeight > FULL_WEIGHT || hasStatements;
             if (alone && last != null) {
                 break;
             }
+            statements |= hasStatements;
             if (piece.last()) {
                 last = piece;
                 ids.add(piece.id());
@@ -46,7 +49,8 @@ record Batch(Iterable<Transaction> pieces, long after, Mark end, List<Integer> i
                         after,
                         new Mark(last.position(), last.commitTime()),
                         ids,
-                        weight));
+                        weight,
+                        statements));
     }
 
     boolean isSingle() {
@@ -55,16 +59,5 @@ record Batch(Iterable<Transaction> pieces, long after, Mark end, List<Integer> i
 
     boolean isOversize() {
         return weight > 2 * FULL_WEIGHT;
-    }
-
-    /** The statement, if the batch is nothing but one piece of DDL. */
-    Optional<SchemaChange> soleStatement() {
-        Transaction first = pieces.iterator().next();
-        return isSingle()
-                        && first.last()
-                        && first.changes().size() == 1
-                        && first.changes().get(0) instanceof SchemaChange statement
-                ? Optional.of(statement)
-                : Optional.empty();
     }
 }

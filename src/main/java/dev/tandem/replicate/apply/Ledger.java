@@ -3,6 +3,8 @@ package dev.tandem.replicate.apply;
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoEntry;
 import dev.tandem.model.TableName;
+import dev.tandem.model.TandemException;
+import dev.tandem.pipeline.EventJournal;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.TargetSession;
 import dev.tandem.state.Checkpoint;
@@ -17,13 +19,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A direction's connection to its target, with the bookkeeping that commits or rolls back together with the rows.
  * Other threads may read what has been committed.
  */
 public final class Ledger {
+    public static final String MISFIT_WHILE_HELD = "its rows do not fit while DDL is held";
+
     private final Route route;
+    private final EventJournal events;
     private final TargetSession session;
     private final JobState store;
     private final Map<String, TableState> states;
@@ -33,12 +41,15 @@ public final class Ledger {
     private final List<InfoEntry> entries = new ArrayList<>();
     private final Set<String> copyRequests = new HashSet<>();
     private volatile boolean copying;
+    private @Nullable TandemException stop;
+    private final AtomicLong revision = new AtomicLong();
 
     public Ledger(Route route) {
         this.route = route;
         this.session = route.target().session();
         this.store = JobState.of(route.job().name(), session::state);
         this.states = new ConcurrentHashMap<>(store.tables().all());
+        this.events = new EventJournal(route.job().name(), store.events(), false, route.history(), entries::add);
         deferred.addAll(store.objects().deferred());
         copying = states.values().stream().anyMatch(TableState::isCopying);
     }
@@ -55,6 +66,20 @@ public final class Ledger {
         return store;
     }
 
+    public EventJournal events() {
+        return events;
+    }
+
+    /** Changes whenever a commit changes a table's state, a deferral or an open event. */
+    public long revision() {
+        return revision.get();
+    }
+
+    /** For a failure that the job would not meet again, and so has to record before it stops. */
+    public void stopAfterCommit(TandemException cause) {
+        stop = cause;
+    }
+
     public void begin() {
         session.begin();
     }
@@ -65,8 +90,12 @@ public final class Ledger {
             store.tables().save(stagedStates);
         }
         stagedDeferrals.forEach((id, waits) -> store.objects().setDeferred(List.of(id), waits));
+        events.save();
         route.info().write(route.label(), entries);
         session.commit();
+        if (events.ended(true) || !stagedStates.isEmpty() || !stagedDeferrals.isEmpty()) {
+            revision.incrementAndGet();
+        }
         // Deferrals first, so that a reader never sees a moment with nothing left to do.
         stagedDeferrals.forEach((id, waits) -> {
             if (waits) {
@@ -81,10 +110,15 @@ public final class Ledger {
             copying = states.values().stream().anyMatch(TableState::isCopying);
         }
         forgetStaged();
+        if (stop != null) {
+            throw stop;
+        }
     }
 
     public void rollback() {
         session.rollback();
+        events.ended(false);
+        stop = null;
         session.forgetTables();
         forgetStaged();
     }
@@ -127,6 +161,14 @@ public final class Ledger {
         }
     }
 
+    public Map<String, TableState> heldStates() {
+        Map<String, TableState> held = new HashMap<>();
+        Stream.concat(states.keySet().stream(), stagedStates.keySet().stream())
+                .filter(id -> state(id).isHeld())
+                .forEach(id -> held.put(id, state(id)));
+        return held;
+    }
+
     /** The tables that are not simply live, as committed. */
     public Map<String, TableState> committedStates() {
         return Collections.unmodifiableMap(states);
@@ -145,7 +187,11 @@ public final class Ledger {
         TableState old = state(tableId);
         if (!old.isOutOfSync() || (old.flowing() && !stillFlowing)) {
             // A copy that is given up has left the table incomplete, and further changes would only be rejected.
-            set(tableId, old.toOutOfSync(reason, stillFlowing && !old.isCopying()));
+            set(
+                    tableId,
+                    old.toOutOfSync(
+                            reason,
+                            stillFlowing && old.copyMode() == CopyMode.NONE && !(old.isHeld() && !old.flowing())));
             note(InfoEntry.now(
                     InfoCode.TABLE_OUT_OF_SYNC,
                     "%s is out of sync: %s; once that is mended, run 'tandem resync %s %s'"
@@ -171,6 +217,19 @@ public final class Ledger {
         }
         set(tableId, old.toCopy(CopyMode.REFRESH, reason, false));
         copyRequests.add(tableId);
+        return true;
+    }
+
+    /** Leaves a table's changes to the copy that follows a release, and returns true; false if no DDL is held. */
+    boolean leaveToRelease(String tableId) {
+        TableState old = state(tableId);
+        if (old.isOutOfSync()
+                || (!old.isHeld()
+                        && events.all().stream()
+                                .noneMatch(record -> record.outcome().blocks()))) {
+            return false;
+        }
+        set(tableId, old.toHeld(old.isHeld() ? old.reason() : MISFIT_WHILE_HELD, false, true));
         return true;
     }
 

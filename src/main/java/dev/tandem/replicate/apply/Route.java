@@ -2,8 +2,11 @@ package dev.tandem.replicate.apply;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.info.InfoFile;
+import dev.tandem.model.EventRecord;
+import dev.tandem.repository.History;
 import dev.tandem.schema.RoleMap;
 import dev.tandem.spi.Node;
+import java.time.Instant;
 
 /**
  * One direction of a job.
@@ -17,7 +20,13 @@ public record Route(
         boolean forward,
         RoleMap roles,
         boolean textSortsAlike,
-        InfoFile info) {
+        InfoFile info,
+        History history) {
+
+    public EventRecord.Origin origin(Instant time, String author, long position) {
+        return new EventRecord.Origin(time, source.name(), target.name(), author, position, false);
+    }
+
     public String label() {
         return source.name() + " -> " + target.name();
     }

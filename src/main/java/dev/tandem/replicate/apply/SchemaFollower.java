@@ -2,6 +2,11 @@ package dev.tandem.replicate.apply;
 
 import dev.tandem.model.SchemaChange;
 import dev.tandem.model.TableName;
+import dev.tandem.model.TableShape;
+import dev.tandem.model.Transaction;
+import dev.tandem.model.Truncation;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Takes the DDL out of a batch. A batch may be tried many times, but is never given up. */
@@ -14,10 +19,16 @@ public interface SchemaFollower {
      */
     record Rivalry(boolean ranDdl, Predicate<TableName> wrote) {}
 
-    /** Called outside any transaction, for a statement that the source ran on its own. */
-    void prepare(SchemaChange statement);
+    /** Called outside any transaction, before each try of a source transaction that has DDL or a TRUNCATE. */
+    void prepare(Iterable<Transaction> pieces);
 
     void follow(SchemaChange statement, Rivalry rivalry);
+
+    /** {@code empty} is given the tables that are to be emptied now. */
+    void follow(Truncation statement, Consumer<List<TableShape>> empty);
+
+    /** Whether the target has dropped this column, and the source holds that event back. */
+    boolean dropIsHeld(TableName table, String column);
 
     void committed();
 }

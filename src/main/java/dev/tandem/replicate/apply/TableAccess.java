@@ -1,5 +1,6 @@
 package dev.tandem.replicate.apply;
 
+import dev.tandem.model.Change;
 import dev.tandem.model.SchemaChange;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
@@ -9,23 +10,33 @@ import dev.tandem.spi.RowWriter;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Finds the writer for a table's rows, or takes the table out of the flow if they do not fit. */
 final class TableAccess {
     private final Ledger ledger;
     private final Arbiter arbiter;
+    private final SchemaFollower schema;
+    private final long applied;
+    /** How much of the target's log the source had applied before the batch. */
     private final long seen;
+
     private final IdentityHashMap<TableShape, RowWriter> used = new IdentityHashMap<>();
 
-    /** {@code seen} is how much of the target's log the source had applied before the batch. */
-    TableAccess(Ledger ledger, Arbiter arbiter, long seen) {
+    /** {@code applied} is the position in the source's log behind which the batch starts. */
+    TableAccess(Ledger ledger, Arbiter arbiter, SchemaFollower schema, long applied) {
         this.ledger = ledger;
         this.arbiter = arbiter;
-        this.seen = seen;
+        this.schema = schema;
+        this.applied = applied;
+        this.seen = arbiter.seenBy(applied + 1);
     }
 
     Optional<RowWriter> writerFor(TableShape table) {
         if (!ledger.state(table.id()).flowing()) {
+            if (ledger.state(table.id()).isHeld()) {
+                ledger.leaveToRelease(table.id());
+            }
             return Optional.empty();
         }
         try {
@@ -47,11 +58,14 @@ final class TableAccess {
     /** The source is about to drop such a column too, so its values are not missed. */
     private boolean droppedByTarget(TableName table, String column) {
         List<String> names = List.of(table.schema(), table.name(), column);
-        return targetDdlIsOnItsWay()
-                && arbiter.statementsAfter(seen, arbiter.targetLog().lastDdl())
-                        .anyMatch(statement -> statement instanceof SchemaChange ddl
-                                && ddl.drops().stream()
-                                        .anyMatch(drop -> drop.names().equals(names)));
+        Predicate<Change> drops = statement -> statement instanceof SchemaChange ddl
+                && ddl.drops().stream().anyMatch(drop -> drop.names().equals(names));
+        // In this order, so that a drop which is released meanwhile is found in the source's log.
+        return schema.dropIsHeld(table, column)
+                || (targetDdlIsOnItsWay()
+                        && arbiter.statementsAfter(seen, arbiter.targetLog().lastDdl())
+                                .anyMatch(drops))
+                || arbiter.echoesOnSourceAfter(applied).anyMatch(drops);
     }
 
     private boolean targetDdlIsOnItsWay() {
@@ -62,7 +76,8 @@ final class TableAccess {
     void misfit(TableShape table, String reason) {
         String inFlight =
                 "rows were written while DDL from " + ledger.route().target().name() + " was on its way";
-        if (!targetDdlIsOnItsWay() || !ledger.leaveToCopy(table.id(), inFlight)) {
+        if (!ledger.leaveToRelease(table.id())
+                && (!targetDdlIsOnItsWay() || !ledger.leaveToCopy(table.id(), inFlight))) {
             ledger.outOfSync(table.id(), table.name(), reason, false);
         }
     }

@@ -33,7 +33,7 @@ final class TableWriter {
         this.table = table;
         this.writer = writer;
         this.contested = contested;
-        this.copying = ledger.state(table.id()).isCopying();
+        this.copying = ledger.state(table.id()).copyMode() != CopyMode.NONE;
         // In a two-way job, a row that is in the way is somebody's write, which must not vanish.
         this.insertsOverwrite = copying || (careful && !ledger.route().job().bidirectional());
     }
@@ -56,7 +56,8 @@ final class TableWriter {
     }
 
     void park(List<RowChange> changes, String reason) {
-        if (copying && ledger.leaveToCopy(table.id(), "a row was rejected during the copy")) {
+        if (ledger.leaveToRelease(table.id())
+                || (copying && ledger.leaveToCopy(table.id(), "a row was rejected during the copy"))) {
             return;
         }
         Route route = ledger.route();

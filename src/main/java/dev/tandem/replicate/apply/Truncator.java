@@ -2,13 +2,10 @@ package dev.tandem.replicate.apply;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tandem.info.InfoCode;
-import dev.tandem.info.InfoEntry;
 import dev.tandem.model.Row;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
 import dev.tandem.model.Transaction;
-import dev.tandem.model.Truncation;
 import dev.tandem.replicate.conflict.Arbiter;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.RowWriter;
@@ -22,9 +19,9 @@ import java.util.Map;
 final class Truncator {
     private Truncator() {}
 
-    static void apply(Truncation statement, Transaction origin, Ledger ledger, Arbiter arbiter, TableAccess access) {
+    static void apply(List<TableShape> tables, Transaction origin, Ledger ledger, Arbiter arbiter, TableAccess access) {
         Map<TableShape, RowWriter> writers = new LinkedHashMap<>();
-        statement.tables().forEach(table -> access.writerFor(table).ifPresent(writer -> writers.put(table, writer)));
+        tables.forEach(table -> access.writerFor(table).ifPresent(writer -> writers.put(table, writer)));
         if (writers.isEmpty()) {
             return;
         }
@@ -39,12 +36,9 @@ final class Truncator {
                                 .keys()));
         boolean truncated = spared.values().stream().allMatch(List::isEmpty) && truncate(ledger.session(), names);
 
-        writers.forEach((table, writer) -> {
-            if (!truncated) {
-                writer.deleteAllExcept(requireNonNull(spared.get(table)));
-            }
-            ledger.note(new InfoEntry(origin.time(), InfoCode.DDL_APPLIED, "TRUNCATE_TABLE " + table.name()));
-        });
+        if (!truncated) {
+            writers.forEach((table, writer) -> writer.deleteAllExcept(requireNonNull(spared.get(table))));
+        }
         if (!truncated && !ledger.isCopying()) {
             writers.forEach((table, writer) -> writer.uncheckedRules().stream()
                     .filter(RowWriter.Rule::isBroken)

@@ -175,6 +175,19 @@ public final class Arbiter implements AutoCloseable {
                 .filter(change -> change instanceof Truncation || (change instanceof SchemaChange ddl && !ddl.echo()));
     }
 
+    /** The DDL that the other direction has applied to the source beyond a position. */
+    public Stream<Change> echoesOnSourceAfter(long position) {
+        return !twoWay
+                ? Stream.empty()
+                : StreamSupport.stream(
+                                source.log()
+                                        .between(position, source.log().barrier(BARRIER_DEADLINE))
+                                        .spliterator(),
+                                false)
+                        .flatMap(piece -> piece.changes().stream())
+                        .filter(change -> change instanceof SchemaChange ddl && ddl.echo());
+    }
+
     /**
      * May be called from any thread.
      *

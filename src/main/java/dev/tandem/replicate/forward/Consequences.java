@@ -2,14 +2,13 @@ package dev.tandem.replicate.forward;
 
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
+import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
-import dev.tandem.model.SchemaChange;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.replicate.apply.SchemaFollower;
 import dev.tandem.schema.Catalog;
-import dev.tandem.schema.SchemaDiff;
 import dev.tandem.spi.DdlWriter;
 import dev.tandem.state.CopyMode;
 import java.util.HashSet;
@@ -20,49 +19,59 @@ import java.util.Set;
 final class Consequences {
     private final Ledger ledger;
     private final Catalog catalog;
-    private final SchemaChange statement;
-    private final SchemaDiff diff;
+    private final Set<String> recomputed;
+    private final List<Located> entered;
     private final SchemaFollower.Rivalry rivalry;
     private final Set<String> newcomers = new HashSet<>();
 
     Consequences(
-            Ledger ledger, Catalog catalog, SchemaChange statement, SchemaDiff diff, SchemaFollower.Rivalry rivalry) {
+            Ledger ledger,
+            Catalog catalog,
+            Set<String> recomputed,
+            List<Located> entered,
+            SchemaFollower.Rivalry rivalry) {
         this.ledger = ledger;
         this.catalog = catalog;
-        this.statement = statement;
-        this.diff = diff;
+        this.recomputed = recomputed;
+        this.entered = entered;
         this.rivalry = rivalry;
     }
 
-    /** An event that was only recorded counts as one that changed nothing. */
-    void draw(List<DdlWriter.Outcome> outcomes) {
+    void draw(List<DdlWriter.Outcome> outcomes, List<DdlEvent> givenUp) {
+        givenUp.stream().filter(event -> event.subject().top().holdsRows()).forEach(event -> {
+            if (event.kind() == ObjectKind.TABLE) {
+                ofTable(event, false, true);
+            } else if (event.kind() == ObjectKind.COLUMN) {
+                ofColumn(event, false, false);
+            }
+        });
         // A change to a partitioned table reaches its partitions, whose own events then find nothing left to do.
         boolean emptied = outcomes.stream().anyMatch(DdlWriter.Outcome::emptied);
         boolean converted = outcomes.stream().anyMatch(DdlWriter.Outcome::valuesDiffer);
         for (DdlWriter.Outcome outcome : outcomes) {
             DdlEvent event = outcome.event();
             if (event.subject().top().holdsRows() && event.kind() == ObjectKind.TABLE) {
-                ofTable(event, outcome.changed());
+                ofTable(event, outcome.changed(), false);
             } else if (event.subject().top().holdsRows() && event.kind() == ObjectKind.COLUMN) {
                 ofColumn(event, emptied, converted);
             }
         }
-        statement.recomputed().stream()
+        recomputed.stream()
                 .filter(id -> !newcomers.contains(id)
                         && catalog.locate(id).filter(catalog::isSelected).isPresent())
                 .forEach(id -> ledger.requestCopy(id, CopyMode.REFRESH, "DDL changed its values without logging them"));
     }
 
-    private void ofTable(DdlEvent event, boolean changed) {
-        boolean forwardDdl = ledger.route().job().forwardDdl();
-        if (event.action() != DdlEvent.Action.CREATE && (event.action() != DdlEvent.Action.RENAME || forwardDdl)) {
+    private void ofTable(DdlEvent event, boolean changed, boolean givenUp) {
+        // A rename that was not applied leaves the name to whichever table the target has under it.
+        if (event.action() != DdlEvent.Action.CREATE && (event.action() != DdlEvent.Action.RENAME || !givenUp)) {
             return;
         }
         String id = event.object().id();
         TableName name = event.subject().topName();
         newcomers.add(id);
-        boolean bringsRows = statement.recomputed().contains(id)
-                || diff.entered().stream().anyMatch(table -> table.object().id().equals(id));
+        boolean bringsRows = recomputed.contains(id)
+                || entered.stream().anyMatch(table -> table.object().id().equals(id));
         // Rows that the target wrote lately are on their way to the source, so they are no difference.
         boolean foreignRows = (!changed || bringsRows)
                 && ledger.session().hasRows(name)

@@ -1,34 +1,51 @@
 package dev.tandem.replicate.forward;
 
-import dev.tandem.info.InfoCode;
-import dev.tandem.info.InfoEntry;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
+import dev.tandem.model.EventOutcome;
+import dev.tandem.model.EventRecord;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
+import dev.tandem.pipeline.EventEntries;
+import dev.tandem.pipeline.EventJournal;
+import dev.tandem.pipeline.EventStop;
 import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.replicate.apply.Route;
 import dev.tandem.schema.Catalog;
 import dev.tandem.spi.DdlWriter;
+import dev.tandem.spi.DdlWriter.Outcome;
+import dev.tandem.state.CopyMode;
+import dev.tandem.state.TableState;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
 
-/** Runs DDL events on the target, and records what became of each. A failure is suppressed, never hidden. */
+/** Runs DDL events on the target, and records what became of each. A failure is suppressed or stops the job, but is never hidden. */
 public final class EventApplier {
     private final Ledger ledger;
     private final Route route;
+    private final EventJournal journal;
+    private final Map<String, Outcome> doneConcurrently = new HashMap<>();
 
     public EventApplier(Ledger ledger) {
         this.ledger = ledger;
         this.route = ledger.route();
+        this.journal = ledger.events();
     }
 
     /** Creates what the target lacks of these objects, and leaves the rest as it is. */
-    public List<DdlWriter.Outcome> fillIn(List<DdlEvent> events, Runnable between) {
+    public void fillIn(List<DdlEvent> events, Runnable between, boolean splitSequences) {
         List<DdlEvent> now = new ArrayList<>();
         for (DdlEvent event : events) {
             // Such a check would reject the older rows that the copy is about to bring.
@@ -38,14 +55,110 @@ public final class EventApplier {
                 now.add(event);
             }
         }
-        List<DdlWriter.Outcome> outcomes = run(now, DdlWriter.Mode.FILL_IN, between);
-        outcomes.stream()
-                .filter(outcome -> outcome.changed() || outcome.failure() != null)
-                .forEach(outcome -> record(outcome, Instant.now(), "", true));
+        List<Outcome> outcomes = apply(now, DdlWriter.Mode.FILL_IN, between);
+        for (int i = 0; i < now.size(); i++) {
+            Outcome outcome = outcomes.get(i);
+            if (outcome.changed() || outcome.failure() != null) {
+                record(derived(now.get(i)), outcome, true, false);
+            } else {
+                supersede(now.get(i));
+            }
+            if (splitSequences && outcome.changed()) {
+                splitSequence(outcome);
+            }
+        }
+    }
+
+    /** An event that no statement made. */
+    private EventRecord derived(DdlEvent event) {
+        String id = UUID.nameUUIDFromBytes((event + event.object().id()).getBytes(UTF_8))
+                .toString()
+                .substring(0, 13)
+                .replace("-", "");
+        return EventRecord.cleared(
+                route.source().name() + ".copy." + id,
+                route.origin(Instant.now().truncatedTo(ChronoUnit.MICROS), "", 0),
+                event);
+    }
+
+    /** Records those of a statement's events that do not run now, and returns the others. */
+    List<EventRecord> admit(List<EventRecord> statement) {
+        givenUp(statement).forEach(this::giveUp);
+        return journal.admit(statement);
+    }
+
+    /** The events that are only recorded, ignored or skipped. */
+    static List<DdlEvent> givenUp(List<EventRecord> statement) {
+        return statement.stream()
+                .filter(record -> record.outcome() != EventOutcome.CLEARED
+                        && !record.outcome().blocks())
+                .map(EventRecord::event)
+                .toList();
+    }
+
+    private void giveUp(DdlEvent event) {
+        drifted(event);
+        if (event.action() == DdlEvent.Action.TRUNCATE) {
+            ledger.outOfSync(event.object().id(), event.subject().topName(), "a TRUNCATE was not applied", true);
+        }
+    }
+
+    /** Call outside any transaction. An index that the source built without blocking its writers is built so here too. */
+    void runConcurrentOnes(List<EventRecord> statement) {
+        List<EventRecord> concurrent = statement.stream()
+                .filter(record -> record.outcome() == EventOutcome.CLEARED
+                        && record.sql().isEmpty()
+                        && record.event().object().has(Attribute.CONCURRENTLY))
+                .filter(record -> !doneConcurrently.containsKey(record.id())
+                        && journal.blocker(record).isEmpty())
+                .toList();
+        concurrent.forEach(record -> ledger.session()
+                .ddl()
+                .applyConcurrently(List.of(record.event()))
+                .forEach(outcome -> doneConcurrently.put(record.id(), outcome)));
+    }
+
+    void committed() {
+        doneConcurrently.clear();
+    }
+
+    /** The outcomes are in the records' order. */
+    List<Outcome> run(List<EventRecord> records, DdlWriter.Mode mode) {
+        List<Outcome> outcomes = new ArrayList<>();
+        List<DdlEvent> together = new ArrayList<>();
+        for (EventRecord record : records) {
+            boolean apart = !record.sql().isEmpty()
+                    || doneConcurrently.containsKey(record.id())
+                    || record.event().action() == DdlEvent.Action.TRUNCATE;
+            if (apart) {
+                outcomes.addAll(apply(together, mode, () -> {}));
+                together.clear();
+                outcomes.add(requireNonNullElseGet(doneConcurrently.get(record.id()), () -> runApart(record)));
+            } else {
+                together.add(record.event());
+            }
+        }
+        outcomes.addAll(apply(together, mode, () -> {}));
         return outcomes;
     }
 
-    List<DdlWriter.Outcome> run(List<DdlEvent> events, DdlWriter.Mode mode, Runnable between) {
+    /** Nothing tells what other people's SQL did to the rows, and a TRUNCATE that comes late must spare those written since. */
+    private Outcome runApart(EventRecord record) {
+        DdlEvent event = record.event();
+        if (event.action() == DdlEvent.Action.TRUNCATE
+                || (Holds.changesValues(event, true) && event.kind() == ObjectKind.COLUMN)) {
+            ledger.requestCopy(event.subject().top().id(), CopyMode.REFRESH, "its rows are to follow " + event);
+        }
+        if (record.sql().isEmpty()) {
+            return new Outcome(event, true, false, false, null);
+        }
+        drifted(event);
+        return ledger.session()
+                .ddl()
+                .execute(route.roles().map(event), record.sql(), event.subject().schema());
+    }
+
+    private List<Outcome> apply(List<DdlEvent> events, DdlWriter.Mode mode, Runnable between) {
         return events.isEmpty()
                 ? List.of()
                 : ledger.session()
@@ -53,33 +166,65 @@ public final class EventApplier {
                         .apply(events.stream().map(route.roles()::map).toList(), mode, between);
     }
 
-    void record(DdlWriter.Outcome outcome, Instant time, String author, boolean rowsAreComing) {
-        DdlEvent event = outcome.event();
+    /** {@code fromLog} is whether the job would meet the events again if it stopped now. */
+    void record(List<EventRecord> records, List<Outcome> outcomes, boolean fromLog) {
+        for (int i = 0; i < records.size(); i++) {
+            String table = records.get(i).event().subject().top().id();
+            record(
+                    records.get(i),
+                    outcomes.get(i),
+                    ledger.isCopying() || ledger.state(table).copyMode() != CopyMode.NONE,
+                    fromLog);
+            if (records.get(i).sql().isEmpty()) {
+                splitSequence(outcomes.get(i));
+            }
+        }
+    }
+
+    private void record(EventRecord record, Outcome outcome, boolean rowsAreComing, boolean fromLog) {
+        DdlEvent event = record.event();
         DdlWriter.Failure failure = outcome.failure();
-        String text = event + author;
         if (failure == null) {
-            ledger.note(
-                    new InfoEntry(time, outcome.changed() ? InfoCode.DDL_APPLIED : InfoCode.DDL_ALREADY_THERE, text));
+            journal.record(
+                    record.as(outcome.changed() ? EventOutcome.APPLIED : EventOutcome.ALREADY_THERE, record.reason()));
+            supersede(event);
             if (rowsAreComing && event.object().has(Attribute.POPULATED) && event.action() != DdlEvent.Action.DROP) {
                 ledger.defer(event.object().id(), true);
             }
-        } else if (failure.byData() && rowsAreComing && !changesShape(event, failure)) {
-            ledger.note(new InfoEntry(time, InfoCode.DDL_DEFERRED, text + " waits for a copy to bring the rows"));
+        } else if (failure.byData() && rowsAreComing && record.sql().isEmpty() && !changesShape(event, failure)) {
+            journal.record(record.as(EventOutcome.DEFERRED, "waits for a copy to bring the rows"));
             ledger.defer(event.object().id(), true);
         } else {
-            ledger.note(new InfoEntry(
-                    time,
-                    InfoCode.DDL_ERROR_SUPPRESSED,
-                    text + " failed on " + route.target().name() + ": " + failure.reason()));
-            drifted(event);
-            if (changesShape(event, failure) && event.subject().top().holdsRows()) {
-                ledger.outOfSync(
-                        event.subject().top().id(),
-                        event.subject().topName(),
-                        event + " failed on " + route.target().name() + ": " + failure.reason(),
-                        false);
-            }
+            failed(journal.failure(record, failure.reason()), failure, fromLog);
         }
+    }
+
+    private void failed(EventRecord record, DdlWriter.Failure failure, boolean fromLog) {
+        DdlEvent event = record.event();
+        boolean isFinal = record.outcome() == EventOutcome.FAILED;
+        if (isFinal && !route.job().ddl().suppressErrors()) {
+            EventRecord stop = record.as(
+                    EventOutcome.STOPPED,
+                    "it failed on " + route.target().name() + " (" + failure.reason()
+                            + "), and suppress-errors is off");
+            if (fromLog) {
+                throw new EventStop(List.of(stop));
+            }
+            ledger.stopAfterCommit(EventEntries.stop(route.job().name(), stop));
+        }
+        journal.record(record);
+        if (isFinal && changesShape(event, failure) && event.subject().top().holdsRows()) {
+            ledger.outOfSync(event.subject().top().id(), event.subject().topName(), failureText(record), false);
+        }
+    }
+
+    /** How the reason of a table begins that this event's failure has taken out of sync. */
+    static String failurePrefix(EventRecord record) {
+        return record.event().type() + " " + record.event().subject();
+    }
+
+    private String failureText(EventRecord record) {
+        return failurePrefix(record) + " failed on " + route.target().name() + ": " + record.reason();
     }
 
     /** A column or a table that stays behind after a failed drop does no harm to the rows. */
@@ -89,34 +234,62 @@ public final class EventApplier {
                 && (event.kind() == ObjectKind.TABLE || event.kind() == ObjectKind.COLUMN);
     }
 
-    void drifted(DdlEvent event) {
+    /** Once an object has been made or dropped here, its earlier failures must not be run again. */
+    private void supersede(DdlEvent later) {
+        if (later.action() == DdlEvent.Action.CREATE || later.action() == DdlEvent.Action.DROP) {
+            journal.all().stream()
+                    .filter(record -> record.outcome() == EventOutcome.FAILED && isReplacedBy(record.event(), later))
+                    .toList()
+                    .forEach(record -> {
+                        journal.record(record.as(EventOutcome.SKIPPED, "the later " + later));
+                        if (record.event().action() != DdlEvent.Action.CREATE) {
+                            drifted(record.event());
+                        }
+                    });
+        }
+    }
+
+    private static boolean isReplacedBy(DdlEvent failed, DdlEvent later) {
+        boolean same = failed.kind() == later.kind()
+                && failed.subject().toString().equals(later.subject().toString())
+                && !failed.object().differs(Attribute.ARGUMENTS, later.object());
+        return later.action() == DdlEvent.Action.DROP
+                ? same || failed.subject().top().id().equals(later.object().id())
+                : same && (failed.action() == DdlEvent.Action.CREATE || failed.action() == DdlEvent.Action.DROP);
+    }
+
+    /** A table that the target keeps under a name which the source has given up is known by that name. */
+    private void drifted(DdlEvent event) {
         SchemaObject table = event.subject().top();
+        boolean leavesName = event.kind() == ObjectKind.TABLE
+                && (event.action() == DdlEvent.Action.DROP || event.action() == DdlEvent.Action.RENAME);
+        if (leavesName) {
+            ledger.set(event.before().toString(), TableState.LIVE.toDrifted());
+        }
         if (table.kind() == ObjectKind.TABLE
-                && !(event.kind() == ObjectKind.TABLE && event.action() == DdlEvent.Action.DROP)) {
+                && event.action() != DdlEvent.Action.TRUNCATE
+                && !(leavesName && event.action() == DdlEvent.Action.DROP)) {
             ledger.set(table.id(), ledger.state(table.id()).toDrifted());
         }
     }
 
     /** The node that made a sequence keeps its numbering. If both made it, the job's source does. */
-    public void splitSequences(List<DdlWriter.Outcome> outcomes) {
-        for (DdlWriter.Outcome outcome : outcomes) {
-            DdlEvent event = outcome.event();
-            if (route.job().bidirectional()
-                    && event.kind() == ObjectKind.SEQUENCE
-                    && event.action() == DdlEvent.Action.CREATE) {
-                long start = Long.parseLong(event.object().text(Attribute.START));
-                boolean overrule = route.forward() && !outcome.changed();
-                ledger.session().sequences().assign(event.subject().topName(), true, start, overrule);
-                route.source().sequences().assign(event.subject().topName(), false, start, overrule);
-            }
+    private void splitSequence(Outcome outcome) {
+        DdlEvent event = outcome.event();
+        if (route.job().bidirectional()
+                && event.kind() == ObjectKind.SEQUENCE
+                && event.action() == DdlEvent.Action.CREATE) {
+            long start = Long.parseLong(event.object().text(Attribute.START));
+            boolean overrule = route.forward() && !outcome.changed() && outcome.failure() == null;
+            ledger.session().sequences().assign(event.subject().topName(), true, start, overrule);
+            route.source().sequences().assign(event.subject().topName(), false, start, overrule);
         }
     }
 
-    /** Runs the events that had to wait for rows. Call it once no table is being copied. */
-    public void applyDeferred(Catalog catalog) {
-        Set<String> ids = ledger.committedDeferrals();
+    /** Runs events that had to wait for rows. Call it once no table is being copied. */
+    public void applyDeferred(Catalog catalog, Set<String> ids) {
         ids.forEach(id -> ledger.defer(id, false));
-        List<DdlEvent> events = ids.stream()
+        List<EventRecord> records = ids.stream()
                 .flatMap(id -> catalog.locate(id).stream())
                 .map(object -> object.kind() == ObjectKind.MATERIALIZED_VIEW
                         ? refresh(object)
@@ -124,8 +297,10 @@ public final class EventApplier {
                 .sorted(Comparator.comparing(DdlEvent::kind)
                         .thenComparing(event -> event.object().id().length())
                         .thenComparing(event -> event.object().id()))
+                .map(this::derived)
                 .toList();
-        run(events, DdlWriter.Mode.FORWARD, () -> {}).forEach(outcome -> record(outcome, Instant.now(), "", false));
+        List<Outcome> outcomes = run(records, DdlWriter.Mode.FORWARD);
+        IntStream.range(0, records.size()).forEach(i -> record(records.get(i), outcomes.get(i), false, false));
     }
 
     private static DdlEvent refresh(Located view) {

@@ -1,11 +1,20 @@
 package dev.tandem.replicate.forward;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoEntry;
 import dev.tandem.model.DdlEvent;
+import dev.tandem.model.EventOutcome;
+import dev.tandem.model.EventRecord;
 import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaChange;
 import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TableShape;
+import dev.tandem.model.Transaction;
+import dev.tandem.model.Truncation;
 import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.replicate.apply.Route;
 import dev.tandem.replicate.apply.SchemaFollower;
@@ -15,10 +24,16 @@ import dev.tandem.spi.DdlWriter;
 import dev.tandem.state.CopyMode;
 import dev.tandem.state.SourceObjectStore;
 import dev.tandem.state.TableState;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Follows the source's DDL: keeps its catalog, and passes each statement on as events unless the job ran it itself. */
 public final class Forwarder implements SchemaFollower {
@@ -28,36 +43,39 @@ public final class Forwarder implements SchemaFollower {
     private final Ledger ledger;
     private final Catalog catalog;
     private final EventApplier events;
-    /** The catalog moves over a statement once, however often its batch is tried. */
-    private final IdentityHashMap<SchemaChange, SchemaDiff> diffs = new IdentityHashMap<>();
+    private final Holds holds;
+    private final Runnable requireRunning;
+    private final Supplier<Collection<EventRecord>> openOnSource;
+    private @Nullable Arrivals arrivals;
 
-    private final List<DdlWriter.Outcome> doneConcurrently = new ArrayList<>();
-
-    public Forwarder(Ledger ledger, Catalog catalog) {
+    /** {@code openOnSource} gives the events that the other direction of a two-way job has not applied. */
+    public Forwarder(
+            Ledger ledger, Catalog catalog, Runnable requireRunning, Supplier<Collection<EventRecord>> openOnSource) {
         this.ledger = ledger;
         this.catalog = catalog;
         this.events = new EventApplier(ledger);
-    }
-
-    private SchemaDiff diff(SchemaChange statement) {
-        return diffs.computeIfAbsent(statement, key -> new SchemaDiff(catalog, statement));
+        this.holds = new Holds(ledger, catalog);
+        this.requireRunning = requireRunning;
+        this.openOnSource = openOnSource;
     }
 
     @Override
-    public void prepare(SchemaChange statement) {
-        if (statement.concurrently()
-                && !statement.echo()
-                && ledger.route().job().forwardDdl()
-                && doneConcurrently.isEmpty()) {
-            doneConcurrently.addAll(
-                    ledger.session().ddl().applyConcurrently(diff(statement).events()));
+    public void prepare(Iterable<Transaction> pieces) {
+        if (arrivals == null) {
+            arrivals = new Arrivals(ledger, catalog, pieces, requireRunning);
+        }
+        Transaction first = pieces.iterator().next();
+        if (first.last() && first.changes().size() == 1 && first.changes().get(0) instanceof SchemaChange statement) {
+            events.runConcurrentOnes(arrivals.of(statement).events());
         }
     }
 
     @Override
     public void follow(SchemaChange statement, Rivalry rivalry) {
-        SchemaDiff diff = diff(statement);
+        Arrivals.Arrival arrival = requireNonNull(arrivals).of(statement);
+        SchemaDiff diff = arrival.diff();
         store(diff);
+        ledger.events().add(arrival.versions());
         if (statement.failure() != null) {
             undescribed(statement.failure());
         }
@@ -69,7 +87,7 @@ public final class Forwarder implements SchemaFollower {
         diff.unpublished().forEach(table -> ledger.outOfSync(table.object().id(), table.topName(), UNPUBLISHED, false));
         diff.republished().forEach(table -> republished(table.object().id(), statement.echo()));
         if (!statement.echo()) {
-            forward(statement, diff, rivalry);
+            forward(statement, arrival, rivalry);
         }
     }
 
@@ -103,41 +121,56 @@ public final class Forwarder implements SchemaFollower {
         }
     }
 
-    private void forward(SchemaChange statement, SchemaDiff diff, Rivalry rivalry) {
-        String author = " by " + statement.author();
+    private void forward(SchemaChange statement, Arrivals.Arrival arrival, Rivalry rivalry) {
         statement
                 .notes()
                 .forEach(note -> ledger.note(new InfoEntry(
                         statement.time(),
                         InfoCode.DDL_NOT_FORWARDED,
-                        note + author + " is of a kind that is not forwarded; run it on "
+                        note + " by " + statement.author() + " is of a kind that is not forwarded; run it on "
                                 + ledger.route().target().name() + " too")));
-        Consequences consequences = new Consequences(ledger, catalog, statement, diff, rivalry);
-        if (!ledger.route().job().forwardDdl()) {
-            for (DdlEvent event : diff.events()) {
-                ledger.note(new InfoEntry(statement.time(), InfoCode.DDL_RECORDED, event + author));
-                events.drifted(event);
-            }
-            consequences.draw(diff.events().stream()
-                    .map(event -> new DdlWriter.Outcome(event, false, false, false, null))
-                    .toList());
-            return;
+        List<EventRecord> runnable = events.admit(arrival.events());
+        List<DdlWriter.Outcome> outcomes =
+                events.run(runnable, rivalry.ranDdl() ? DdlWriter.Mode.CONTESTED : DdlWriter.Mode.FORWARD);
+        new Consequences(ledger, catalog, statement.recomputed(), arrival.diff().entered(), rivalry)
+                .draw(outcomes, EventApplier.givenUp(arrival.events()));
+        events.record(runnable, outcomes, true);
+        holds.settle();
+    }
+
+    @Override
+    public void follow(Truncation statement, Consumer<List<TableShape>> empty) {
+        Map<Boolean, List<EventRecord>> plain = events
+                .admit(requireNonNull(arrivals).of(statement))
+                .stream()
+                .collect(Collectors.partitioningBy(record -> record.sql().isEmpty()));
+        List<EventRecord> supplied = requireNonNull(plain.get(false));
+        events.record(supplied, events.run(supplied, DdlWriter.Mode.FORWARD), true);
+        Set<String> ids = new HashSet<>();
+        for (EventRecord record : requireNonNull(plain.get(true))) {
+            ids.add(record.event().object().id());
+            ledger.events().record(record.as(EventOutcome.APPLIED, ""));
         }
-        List<DdlEvent> remaining = diff.events().stream()
-                .filter(event ->
-                        doneConcurrently.stream().noneMatch(done -> done.event().equals(event)))
-                .toList();
-        List<DdlWriter.Outcome> outcomes = new ArrayList<>(doneConcurrently);
-        outcomes.addAll(
-                events.run(remaining, rivalry.ranDdl() ? DdlWriter.Mode.CONTESTED : DdlWriter.Mode.FORWARD, () -> {}));
-        consequences.draw(outcomes);
-        outcomes.forEach(outcome -> events.record(outcome, statement.time(), author, ledger.isCopying()));
-        events.splitSequences(outcomes);
+        empty.accept(statement.tables().stream()
+                .filter(table -> ids.contains(table.id()))
+                .toList());
+        holds.settle();
+    }
+
+    @Override
+    public boolean dropIsHeld(TableName table, String column) {
+        return openOnSource.get().stream()
+                .filter(record -> record.outcome().blocks())
+                .map(EventRecord::event)
+                .anyMatch(event -> event.action() == DdlEvent.Action.DROP
+                        && event.kind() == ObjectKind.COLUMN
+                        && event.subject().topName().equals(table)
+                        && event.object().name().equals(column));
     }
 
     @Override
     public void committed() {
-        diffs.clear();
-        doneConcurrently.clear();
+        arrivals = null;
+        events.committed();
     }
 }

@@ -19,7 +19,6 @@ public final class Backlog implements AutoCloseable {
     private final NavigableMap<Long, Page> sealed = new TreeMap<>();
     private Page open = new Page(0);
     private long inMemory;
-    
 
     public Backlog(Path directory, long budget) {
         this.directory = directory;
@@ -38,8 +37,6 @@ public final class Backlog implements AutoCloseable {
             open = new Page(open.number() + 1);
         }
     }
-
-    
 
     /** The pieces above one position and up to another, which must have been appended already. */
     public Iterable<Transaction> between(long after, long upTo) {

@@ -197,8 +197,6 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
         return lastChange;
     }
 
-    
-
     @Override
     public Iterable<Transaction> between(long after, long upTo) {
         return backlog.between(after, upTo);

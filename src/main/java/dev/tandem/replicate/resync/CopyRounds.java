@@ -18,7 +18,6 @@ import dev.tandem.replicate.log.Log;
 import dev.tandem.scan.RangeRunner;
 import dev.tandem.schema.Catalog;
 import dev.tandem.spi.DatabaseException;
-import dev.tandem.spi.DdlWriter;
 import dev.tandem.spi.Snapshot;
 import dev.tandem.state.CopyMode;
 import dev.tandem.state.JobState;
@@ -115,9 +114,11 @@ public final class CopyRounds {
         Set<String> due = new TreeSet<>();
         ledger.committedStates().forEach((id, state) -> {
             if (state.isCopying() && !ledger.copyRequests().contains(id)) {
-                int rank =
-                        state.copyMode().compareTo(opposite.stateOf(nameOf(id)).copyMode());
-                if (rank < 0 || (rank == 0 && route.forward())) {
+                TableState other = opposite.stateOf(nameOf(id));
+                int rank = state.copyMode().compareTo(other.copyMode());
+                // The source lacks changes of the target's that are held back, and its rows must not replace those.
+                if (!(other.isHeld() && !other.flowing())
+                        && (rank < 0 || (rank == 0 && route.forward()) || other.isHeld())) {
                     due.add(id);
                 }
             }
@@ -236,11 +237,12 @@ public final class CopyRounds {
                 .forEach(objects::add);
         objects.addAll(snapshot.describe(table.object().id()));
         Catalog fresh = new Catalog(route.job().name(), objects);
-        EventApplier events = new EventApplier(ledger);
-        List<DdlWriter.Outcome> outcomes = events.fillIn(
-                fresh.completion(fresh.family(fresh.locate(table.object().id()).orElse(table))), () -> {});
-        events.splitSequences(
-                outcomes.stream().filter(DdlWriter.Outcome::changed).toList());
+        new EventApplier(ledger)
+                .fillIn(
+                        fresh.completion(
+                                fresh.family(fresh.locate(table.object().id()).orElse(table))),
+                        () -> {},
+                        true);
     }
 
     private void conclude(TableCopy table, List<TableStateStore.Chunk> chunks, @Nullable String failure) {

@@ -3,7 +3,6 @@ package dev.tandem.replicate.start;
 import static java.util.stream.Collectors.joining;
 
 import dev.tandem.info.InfoCode;
-import dev.tandem.model.TableName;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.apply.Route;
 import dev.tandem.schema.Catalog;
@@ -33,7 +32,7 @@ public final class DdlCheck {
      * @param excused the tables where DDL is known not to have been applied
      */
     public static void beforeRestart(
-            Route route, Catalog storedSource, Optional<Catalog> storedTarget, Set<TableName> excused) {
+            Route route, Catalog storedSource, Optional<Catalog> storedTarget, Set<String> excused) {
         Catalog source = new Catalog(route.job().name(), route.source().catalog());
         Catalog target = new Catalog(route.job().name(), route.target().catalog());
         List<DdlComparison.Difference> differences = new ArrayList<>(DdlComparison.between(source, target));
@@ -43,12 +42,13 @@ public final class DdlCheck {
             keepCommon(differences, storedSource, stored);
         });
         differences.stream()
-                .filter(difference -> excused.contains(difference.table()))
+                .filter(difference -> excused.contains(difference.table().toString()))
                 .forEach(difference -> route.info().write(InfoCode.DDL_DIFFERS, describe(route, difference)));
         refuse(
                 route,
                 differences.stream()
-                        .filter(difference -> !excused.contains(difference.table()))
+                        .filter(difference ->
+                                !excused.contains(difference.table().toString()))
                         .toList());
     }
 

@@ -145,13 +145,21 @@ public final class FirstStart {
                 source.children(null).stream()
                         .filter(schema -> schema.kind() == ObjectKind.SCHEMA
                                 && schema.name().equals(empty.name()))
-                        .map(schema -> DdlEvent.alter(
-                                new Located(schema.with(replaced), "", null), new Located(schema, "", null)))
-                        .filter(event -> !event.changes().isEmpty())
-                        .forEach(events::add);
+                        .map(schema -> new Located(schema, "", null))
+                        .forEach(schema -> events.addAll(replacement(schema, replaced)));
             }
         }
         return events;
+    }
+
+    /** The old grants go first, so that the new ones end up in the source's order. */
+    private static List<DdlEvent> replacement(Located schema, Map<Attribute, List<String>> replaced) {
+        Located old = schema.with(schema.object().with(replaced));
+        Located bare = old.with(old.object().with(Attribute.GRANTS, List.of()));
+        return Stream.of(DdlEvent.alter(old, bare), DdlEvent.alter(bare, schema))
+                .filter(event -> !event.changes().isEmpty()
+                        && !DdlEvent.alter(old, schema).changes().isEmpty())
+                .toList();
     }
 
     private CopyMode modeOnTarget(boolean hasRows) {
@@ -177,6 +185,9 @@ public final class FirstStart {
         JobState old = JobState.of(job.name(), route.target()::state);
         old.tables().clear();
         old.objects().clear();
+        old.events().all().stream()
+                .filter(record -> !record.origin().scripted())
+                .forEach(record -> old.events().remove(record.id()));
         Ledger ledger = new Ledger(route);
         ledger.begin();
         ledger.store().objects().add(catalog.all(), id -> false);
@@ -192,12 +203,15 @@ public final class FirstStart {
         List<Located> objects = catalog.selected();
         List<DdlEvent> creation = repair && job.forwardDdl() ? catalog.completion(objects) : catalog.creation(objects);
         new EventApplier(ledger)
-                .fillIn(Stream.concat(settings.stream(), creation.stream()).toList(), () -> {
-                    if (steps.incrementAndGet() % STEPS_PER_TRANSACTION == 0) {
-                        ledger.commit();
-                        ledger.begin();
-                    }
-                });
+                .fillIn(
+                        Stream.concat(settings.stream(), creation.stream()).toList(),
+                        () -> {
+                            if (steps.incrementAndGet() % STEPS_PER_TRANSACTION == 0) {
+                                ledger.commit();
+                                ledger.begin();
+                            }
+                        },
+                        false);
         ledger.commit();
         return ledger;
     }

@@ -1,0 +1,191 @@
+package dev.tandem.ddl.parse;
+
+import dev.tandem.ddl.parse.Clauses.Place;
+import dev.tandem.ddl.parse.Reading.Target;
+import dev.tandem.ddl.text.SqlType;
+import dev.tandem.ddl.text.SyntaxException;
+import dev.tandem.ddl.text.Token;
+import dev.tandem.ddl.text.Tokens;
+import dev.tandem.ddl.text.Words;
+import dev.tandem.model.Attribute;
+import dev.tandem.model.DefaultRule;
+import dev.tandem.model.Dialect;
+import java.util.List;
+import java.util.Set;
+
+/** Reads a column's definition. Its constraints become events of their own. */
+final class ColumnParser {
+    /** Where the definition stands. */
+    enum Use {
+        NEW_TABLE,
+        ADDED,
+        MODIFIED
+    }
+
+    private static final Set<String> CLAUSE_STARTS = Words.of("""
+            NOT NULL DEFAULT CONSTRAINT PRIMARY UNIQUE CHECK REFERENCES AS GENERATED COLLATE VISIBLE INVISIBLE ENCRYPT DECRYPT WITH""");
+
+    private final Reading reading;
+    private final Tokens in;
+    private final Target table;
+    private final Draft column;
+    private final Use use;
+
+    ColumnParser(Reading reading, Target table, Draft column, Use use) {
+        this.reading = reading;
+        this.in = reading.tokens();
+        this.table = table;
+        this.column = column;
+        this.use = use;
+    }
+
+    /** Reads what follows the name. */
+    void read() {
+        if (hasType()) {
+            type(in, column);
+        }
+        boolean more = true;
+        while (more && !in.atItemEnd()) {
+            more = clause();
+        }
+    }
+
+    private boolean hasType() {
+        if (in.isAny(CLAUSE_STARTS) || in.atItemEnd()) {
+            // Only Oracle, Teradata and a table made from a query or a parent leave out a plain column's type.
+            boolean optional = in.is("AS")
+                    || in.is("GENERATED")
+                    || (use == Use.MODIFIED && in.in(Dialect.ORACLE))
+                    || (use == Use.NEW_TABLE && !in.in(Dialect.MYSQL));
+            return !optional;
+        }
+        return !(in.in(Dialect.TERADATA) && Clauses.comesNext(in, Place.COLUMN))
+                && !(in.in(Dialect.ORACLE) && in.is("DROP", "IDENTITY"));
+    }
+
+    static void type(Tokens in, Draft column) {
+        if (in.isAny(CLAUSE_STARTS)) {
+            throw in.expected("a data type");
+        }
+        SqlType written = SqlType.read(in);
+        column.set(Attribute.TYPE, TypeSpelling.of(written, in.dialect()).toString());
+        if (in.in(Dialect.MYSQL) && written.name().matches("n(char|varchar|ational).*")) {
+            column.set(Attribute.CHARACTER_SET, "utf8mb3");
+        }
+    }
+
+    private boolean clause() {
+        int start = in.place();
+        String name = "";
+        if (in.accept("CONSTRAINT") && !in.is("CHECK")) {
+            name = in.name();
+        }
+        if (new KeyParser(reading, table).inline(name, column)) {
+            return true;
+        } else if (in.is("DEFAULT") && !Clauses.comesNext(in, Place.COLUMN)) {
+            in.next();
+            readDefault(reading, column, use != Use.NEW_TABLE);
+            return named(Attribute.DEFAULT_NAME, name);
+        } else if (in.accept("NOT", "NULL")) {
+            column.flag(Attribute.NOT_NULL, true);
+            if (in.in(Dialect.ORACLE)) {
+                Clauses.acceptAll(in, Place.KEY, column);
+            }
+            return named(Attribute.NOT_NULL_NAME, name);
+        } else if (generated() || Clauses.accept(in, Place.COLUMN, column)) {
+            return true;
+        } else if (in.place() > start) {
+            throw in.expected("a constraint");
+        }
+        return false;
+    }
+
+    private boolean named(Attribute attribute, String name) {
+        if (!name.isEmpty()) {
+            column.set(attribute, name);
+        }
+        return true;
+    }
+
+    /** Reads what follows DEFAULT. {@code ruled} is whether DDL_DEFAULT_NO_SPACE has a say. */
+    static void readDefault(Reading reading, Draft column, boolean ruled) {
+        Tokens in = reading.tokens();
+        if (in.in(Dialect.ORACLE) && in.accept("ON", "NULL")) {
+            column.flag(Attribute.NOT_NULL, true).add(Attribute.CLAUSES, "DEFAULT ON NULL");
+        }
+        int start = in.place();
+        String expression = ExpressionReader.read(in);
+        column.set(Attribute.DEFAULT, expression.equalsIgnoreCase("NULL") ? List.of() : List.of(expression));
+        if (ruled && reading.defaults() != DefaultRule.WHOLE_EXPRESSION) {
+            int end = in.place();
+            in.moveTo(start);
+            holdToRule(reading, column, end);
+            in.moveTo(end);
+        }
+    }
+
+    private static void holdToRule(Reading reading, Draft column, int end) {
+        Tokens in = reading.tokens();
+        boolean parenthesesOnly = reading.defaults() == DefaultRule.PARENTHESES_ONLY;
+        if (parenthesesOnly && !in.is("(")) {
+            reading.refuse(
+                    column,
+                    new SyntaxException(
+                            in.peek().offset(), "the default of column " + column.name() + " has no parentheses"),
+                    true);
+            return;
+        }
+        do {
+            in.skip();
+        } while (!parenthesesOnly && in.place() < end && in.peek().gap() == Token.Gap.NONE);
+        if (in.place() < end) {
+            reading.refuse(
+                    column,
+                    new SyntaxException(
+                            in.peek().offset(),
+                            "unexpected token %s after the default of column %s; put the default in parentheses, or unset %s"
+                                    .formatted(in.peek().text(), column.name(), DefaultRule.PARAMETER)),
+                    false);
+        }
+    }
+
+    private boolean generated() {
+        if (identity(in, column)) {
+            return true;
+        } else if (in.accept("GENERATED", "ALWAYS", "AS", "ROW") || in.accept("AS", "ROW")) {
+            column.add(Attribute.CLAUSES, "GENERATED ALWAYS AS ROW " + in.next().text());
+        } else if (in.accept("GENERATED", "ALWAYS", "AS") || in.accept("AS")) {
+            column.set(Attribute.GENERATED_AS, in.in(Dialect.SQLSERVER) ? ExpressionReader.read(in) : in.group())
+                    .set(Attribute.GENERATED, "VIRTUAL");
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    static boolean identity(Tokens in, Draft column) {
+        if (in.in(Dialect.SQLSERVER) && in.accept("IDENTITY")) {
+            column.set(Attribute.IDENTITY, "BY DEFAULT");
+            if (in.is("(")) {
+                List<String> numbers = in.list(in::restOfItem);
+                column.set(Attribute.START, numbers.get(0))
+                        .set(Attribute.INCREMENT, numbers.size() > 1 ? numbers.get(1) : "1");
+            }
+            return true;
+        } else if (in.accept("GENERATED", "ALWAYS", "AS", "IDENTITY") || in.accept("GENERATED", "AS", "IDENTITY")) {
+            column.set(Attribute.IDENTITY, "ALWAYS");
+        } else if (in.accept("GENERATED", "BY", "DEFAULT", "ON", "NULL", "AS", "IDENTITY")) {
+            column.set(Attribute.IDENTITY, "BY DEFAULT").add(Attribute.CLAUSES, "ON NULL");
+        } else if (in.accept("GENERATED", "BY", "DEFAULT", "AS", "IDENTITY")) {
+            column.set(Attribute.IDENTITY, "BY DEFAULT");
+        } else {
+            return false;
+        }
+        boolean enclosed = in.accept("(");
+        Clauses.acceptAll(in, Place.SEQUENCE, column);
+        if (enclosed) {
+            in.closeList();
+        }
+        return true;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.ddl.parse;
+
+import org.jspecify.annotations.NullMarked;

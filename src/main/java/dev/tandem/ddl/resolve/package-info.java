@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.ddl.resolve;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.ddl.text;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,150 @@
+package dev.tandem.ddl.translate;
+
+import dev.tandem.ddl.parse.Statement;
+import dev.tandem.ddl.resolve.SchemaModel;
+import dev.tandem.ddl.resolve.SchemaModel.Resolved;
+import dev.tandem.model.Attribute;
+import dev.tandem.model.DdlEvent;
+import dev.tandem.model.DdlEvent.Action;
+import dev.tandem.model.Dialect;
+import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the events of a script, statement by statement, into PostgreSQL's. */
+public final class Translator {
+    /**
+     * What one of a statement's events comes to.
+     *
+     * @param events none if its effect is there already, or if it has no translation
+     * @param failure why it has none
+     */
+    public record Translation(
+            DdlEvent original,
+            List<DdlEvent> events,
+            List<Omission> omissions,
+            @Nullable String failure) {}
+
+    private final Dialect from;
+    private final SchemaModel source;
+    private final SchemaModel target;
+    private final boolean targetIsKnown;
+    private final Naming naming;
+    private final Functions functions;
+    private final Set<String> leftOut = new HashSet<>();
+    private final Set<String> schemas = new HashSet<>(Set.of("", "public"));
+
+    /** For a script that may be run on any database. */
+    public Translator(Dialect from) {
+        this(from, new SchemaModel(Dialect.POSTGRESQL), false);
+    }
+
+    /** For a script that is to run on a database with these objects. */
+    public Translator(Dialect from, List<Located> catalog) {
+        this(from, new SchemaModel(Dialect.POSTGRESQL, catalog), true);
+        catalog.stream()
+                .filter(object -> object.kind() == ObjectKind.SCHEMA)
+                .forEach(schema -> schemas.add(schema.object().name()));
+    }
+
+    private Translator(Dialect from, SchemaModel target, boolean targetIsKnown) {
+        this.from = from;
+        this.source = new SchemaModel(from);
+        this.target = target;
+        this.targetIsKnown = targetIsKnown;
+        this.naming = new Naming(from, target);
+        this.functions = new Functions(from);
+    }
+
+    public List<Translation> translate(Statement statement) {
+        if (statement.other() != null && !statement.other().database().isEmpty()) {
+            naming.use(statement.other().database());
+        }
+        if (from == Dialect.POSTGRESQL) {
+            return target.apply(statement.events()).stream().map(this::asItIs).toList();
+        }
+        List<Translation> translations = new ArrayList<>();
+        boolean tableWasThere = false;
+        for (Resolved resolved : source.apply(statement.events())) {
+            // The keys in a CREATE TABLE IF NOT EXISTS are only made with the table.
+            Translation translation = tableWasThere
+                    ? new Translation(resolved.event(), List.of(), List.of(), null)
+                    : translate(resolved.event());
+            tableWasThere |= translation.original().type().equals("CREATE_TABLE")
+                    && translation.events().isEmpty()
+                    && translation.failure() == null;
+            translations.add(translation);
+        }
+        return translations;
+    }
+
+    private Translation asItIs(Resolved resolved) {
+        DdlEvent event = resolved.event();
+        boolean inDefinition = event.action() == Action.CREATE
+                && event.subject().holder() != null
+                && event.kind() != ObjectKind.COLUMN;
+        List<Omission> omissions = new ArrayList<>();
+        Stream.concat(Stream.of(event.object()), event.members().stream())
+                .filter(object -> !inDefinition)
+                .forEach(object -> EventTranslation.listClauses(object, "", omissions));
+
+        return new Translation(event, isIdle(resolved) ? List.of() : List.of(event), omissions, null);
+    }
+
+    private boolean isIdle(Resolved resolved) {
+        DdlEvent event = resolved.event();
+        boolean conditional = event.object().has(Attribute.CONDITIONAL);
+        return switch (event.action()) {
+            case CREATE -> conditional && resolved.existed();
+            case DROP ->
+                targetIsKnown
+                        && !resolved.existed()
+                        && (conditional || event.subject().holder() == null);
+            case ALTER -> event.changes().isEmpty() && !event.object().has(Attribute.CONVERSION);
+            case RENAME, TRUNCATE -> conditional && targetIsKnown && !resolved.existed();
+        };
+    }
+
+    private Translation translate(DdlEvent event) {
+        List<Omission> omissions = new ArrayList<>();
+        String table = naming.of(event.subject().top().name());
+        boolean createsRelation =
+                event.action() == Action.CREATE && event.subject().holder() == null;
+        try {
+            if (!createsRelation && leftOut.contains(table)) {
+                throw new Untranslatable(table);
+            }
+            List<DdlEvent> events = new ArrayList<>();
+            String schema = naming.schema(event.subject().schema());
+            List<DdlEvent> translated = new EventTranslation(
+                            new EventTranslation.Context(from, naming, functions, target, leftOut), event, omissions)
+                    .events();
+            if (createsRelation && schemas.add(schema)) {
+                events.add(DdlEvent.create(
+                        new Located(
+                                SchemaObject.named(ObjectKind.SCHEMA, schema)
+                                        .with(Attribute.CONDITIONAL, List.of("true")),
+                                "",
+                                null),
+                        List.of()));
+            }
+            translated.stream()
+                    .map(each -> target.apply(List.of(each)).get(0))
+                    .filter(resolved -> !isIdle(resolved))
+                    .forEach(resolved -> events.add(resolved.event()));
+            leftOut.remove(table);
+            return new Translation(event, events, omissions, null);
+        } catch (Untranslatable e) {
+            if (createsRelation) {
+                leftOut.add(table);
+            }
+            return new Translation(event, List.of(), List.of(), e.reason());
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.ddl.translate;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.pipeline;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.repository;
+
+import org.jspecify.annotations.NullMarked;
