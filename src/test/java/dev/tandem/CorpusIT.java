@@ -1,43 +1,22 @@
 package dev.tandem;
 
+import static dev.tandem.support.Corpus.scripts;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tandem.support.Corpus;
 import dev.tandem.support.TwoDatabases;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Other projects' real migration histories. They are not part of this repository, and run where the folder is. */
-@EnabledIf("corpusIsThere")
+/** Other projects' real migration histories. */
+@EnabledIf(Corpus.IS_THERE)
 class CorpusIT {
-    private static final Path CORPUS = Path.of(System.getProperty("corpus", "../shared/corpus"));
-
     @AutoClose
     private final TwoDatabases nodes = TwoDatabases.create();
-
-    static boolean corpusIsThere() {
-        return Files.isDirectory(CORPUS);
-    }
-
-    private static List<String> scripts(String folder) throws IOException {
-        List<String> scripts = new ArrayList<>();
-        try (Stream<Path> files = Files.list(CORPUS.resolve(folder))) {
-            for (Path file : files.filter(name -> name.toString().endsWith(".sql"))
-                    .sorted()
-                    .toList()) {
-                scripts.add(Files.readString(file));
-            }
-        }
-        assertThat(scripts).isNotEmpty();
-        return scripts;
-    }
 
     @ParameterizedTest
     @ValueSource(

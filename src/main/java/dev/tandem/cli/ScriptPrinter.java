@@ -15,7 +15,6 @@ import dev.tandem.pipeline.SteppedOver;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Prints a script's events or its translation to standard output, and all that those lack to standard error. */
@@ -45,11 +44,7 @@ final class ScriptPrinter {
         for (Statement statement : script) {
             number++;
             others.add(statement);
-            statement
-                    .problems()
-                    .forEach(problem -> complain(
-                            problem.bareDefault() ? InfoCode.BARE_DEFAULT.code() + ": " + text(problem) : text(problem),
-                            false));
+            statement.problems().forEach(problem -> complain(text(problem), false));
             List<SchemaModel.Resolved> resolved = model.apply(statement.events());
             for (int i = 0; i < resolved.size(); i++) {
                 // What a change says is shown as it is written, also where the script has said it before.
@@ -70,44 +65,47 @@ final class ScriptPrinter {
     }
 
     private static String text(Statement.Problem problem) {
-        return ScriptPlan.entry(problem).text();
+        return (problem.bareDefault() ? InfoCode.BARE_DEFAULT.code() + ": " : "")
+                + ScriptPlan.entry(problem).text();
     }
 
     /** Returns whether all that matters could be translated. */
     boolean translate(Iterable<Statement> script, ScriptPlan plan) {
+        int last = 0;
         for (Statement statement : script) {
             others.add(statement);
-            List<String> sql = new ArrayList<>();
-            List<Omission> omissions = new ArrayList<>();
-            statement
-                    .problems()
-                    .forEach(problem -> omissions.add(new Omission(
-                            (problem.bareDefault() ? InfoCode.BARE_DEFAULT.code() + ": " : "") + text(problem),
-                            false)));
-            for (ScriptPlan.Step step : plan.steps(statement)) {
-                String place = "line " + statement.line() + ": " + step.event();
-                sql.addAll(step.sql());
-                Optional.ofNullable(step.failure())
-                        .ifPresent(failure -> omissions.add(new Omission(place + " is left out: " + failure, false)));
-                step.omissions()
-                        .forEach(omission ->
-                                omissions.add(new Omission(place + " lacks " + omission.text(), omission.harmless())));
-            }
+            last = statement.line();
+            List<ScriptPlan.Step> steps = plan.steps(statement);
             boolean asWritten = plan.isNative()
                     && !statement.events().isEmpty()
                     && statement.schema().isEmpty();
             print(
                     asWritten
-                            ? new TranslatedLine(statement.line(), List.of(statement.sql()), List.of())
-                            : new TranslatedLine(statement.line(), sql, omissions));
+                            ? new TranslatedLine(last, List.of(statement.sql()), List.of())
+                            : translated(last, steps, statement.problems()));
         }
+        print(translated(last, plan.rest(), List.of()));
         print(new TranslatedLine(
-                0,
+                last,
                 List.of(),
                 others.summary().stream()
                         .map(other -> new Omission(other.text() + ", and is left out", other.harmless()))
                         .toList()));
         return !findings;
+    }
+
+    private static TranslatedLine translated(int line, List<ScriptPlan.Step> steps, List<Statement.Problem> problems) {
+        List<Omission> omissions = new ArrayList<>();
+        problems.forEach(problem -> omissions.add(new Omission(text(problem), false)));
+        for (ScriptPlan.Step step : steps) {
+            if (step.failure() != null) {
+                omissions.add(
+                        new Omission("line " + line + ": " + step.event() + " is left out: " + step.failure(), false));
+            }
+            omissions.addAll(step.omissionsAt(line));
+        }
+        return new TranslatedLine(
+                line, steps.stream().flatMap(step -> step.sql().stream()).toList(), omissions);
     }
 
     private void print(TranslatedLine translated) {

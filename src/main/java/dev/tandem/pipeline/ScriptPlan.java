@@ -23,7 +23,16 @@ public final class ScriptPlan {
             DdlEvent event,
             List<String> sql,
             List<Omission> omissions,
-            @Nullable String failure) {}
+            @Nullable String failure) {
+        /** What its translation lacks, each with the statement's line. */
+        public List<Omission> omissionsAt(int line) {
+            return omissions.stream()
+                    .map(omission -> new Omission(
+                            "line " + line + ": " + event + ": not translated: " + omission.text(),
+                            omission.harmless()))
+                    .toList();
+        }
+    }
 
     private final Dialect dialect;
     private final Translator translator;
@@ -41,7 +50,16 @@ public final class ScriptPlan {
     }
 
     public List<Step> steps(Statement statement) {
-        return translator.translate(statement).stream()
+        return steps(translator.translate(statement));
+    }
+
+    /** What could only be placed behind the script's last statement. */
+    public List<Step> rest() {
+        return steps(translator.rest());
+    }
+
+    private List<Step> steps(List<Translator.Translation> translations) {
+        return translations.stream()
                 .map(translation -> new Step(
                         translation.original(),
                         translation.events().stream()

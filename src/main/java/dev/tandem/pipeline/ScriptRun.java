@@ -34,6 +34,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +99,8 @@ public final class ScriptRun implements AutoCloseable {
                         .substring(0, 8);
         String label = script.name() + " -> " + node.name();
         SteppedOver others = new SteppedOver();
+        Supplier<EventRecord.Origin> origin = () -> new EventRecord.Origin(
+                Instant.now().truncatedTo(ChronoUnit.MICROS), script.name(), node.name(), author, 0, true);
         int number = 0;
         for (Statement statement : DdlParser.parse(
                 script.text(),
@@ -107,12 +110,13 @@ public final class ScriptRun implements AutoCloseable {
             statement.problems().forEach(problem -> remark(label, ScriptPlan.entry(problem), false));
             stopped = !job.ddl().suppressErrors()
                     && statement.problems().stream().anyMatch(problem -> !problem.bareDefault());
-            List<ScriptPlan.Step> steps = plan.steps(statement);
-            if (!stopped && !steps.isEmpty()) {
-                EventRecord.Origin origin = new EventRecord.Origin(
-                        Instant.now().truncatedTo(ChronoUnit.MICROS), script.name(), node.name(), author, 0, true);
-                apply(statement, steps, run + "." + ++number, origin, plan.isNative(), incomplete || others.matters());
-            }
+            apply(
+                    statement,
+                    plan.steps(statement),
+                    run + "." + ++number,
+                    origin.get(),
+                    plan.isNative(),
+                    incomplete || others.matters());
             if (stopped) {
                 remark(
                         label,
@@ -121,6 +125,13 @@ public final class ScriptRun implements AutoCloseable {
                 break;
             }
         }
+        apply(
+                new Statement((int) script.text().lines().count(), "", "", List.of(), List.of(), null),
+                plan.rest(),
+                run + "." + (number + 1),
+                origin.get(),
+                false,
+                false);
         others.summary()
                 .forEach(other ->
                         remark(label, InfoEntry.now(code(other), other.text() + ", and is not run"), other.harmless()));
@@ -153,6 +164,9 @@ public final class ScriptRun implements AutoCloseable {
             EventRecord.Origin origin,
             boolean isNative,
             boolean wary) {
+        if (stopped || steps.isEmpty()) {
+            return;
+        }
         List<EventRecord> proposed = IntStream.range(0, steps.size())
                 .mapToObj(i -> EventRecord.cleared(
                                 id + "." + (i + 1), origin, steps.get(i).event())
@@ -180,12 +194,10 @@ public final class ScriptRun implements AutoCloseable {
                     origin,
                     () -> journal.admit(decided)
                             .forEach(record -> run(List.of(record), record.sql(), statement.schema())));
-            steps.forEach(step -> step.omissions()
+            steps.forEach(step -> step.omissionsAt(statement.line())
                     .forEach(omission -> remark(
                             origin.source() + " -> " + node.name(),
-                            InfoEntry.now(
-                                    code(omission),
-                                    "line " + statement.line() + ": " + step.event() + " lacks " + omission.text()),
+                            InfoEntry.now(code(omission), omission.text()),
                             omission.harmless())));
         }
     }

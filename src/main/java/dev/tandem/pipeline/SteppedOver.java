@@ -24,7 +24,9 @@ public final class SteppedOver {
     public void add(Statement statement) {
         Statement.Other other = statement.other();
         if (other != null) {
-            if (counts.merge(other.kind(), 1, Integer::sum) <= LINES_SHOWN) {
+            // Each object that is left out has to be made by hand, so each gets its line.
+            if (counts.merge(other.kind(), 1, Integer::sum) <= LINES_SHOWN
+                    || other.kind().startsWith("CREATE ")) {
                 lines.computeIfAbsent(other.kind(), kind -> new ArrayList<>()).add(statement.line());
             }
             if (!other.harmless()) {

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Carries out a scenario's steps. */
 final class ScenarioRun implements AutoCloseable {
@@ -23,6 +24,7 @@ final class ScenarioRun implements AutoCloseable {
     private final Tandem tandem = nodes.tandem();
     private final Map<String, Connection> sessions = new HashMap<>();
     private String user = PostgresServer.SUPERUSER;
+    private String time = "";
     private int checks;
 
     void run(Scenario scenario) throws SQLException {
@@ -43,6 +45,8 @@ final class ScenarioRun implements AutoCloseable {
         switch (words.get(0)) {
             case "job" ->
                 tandem.configure(nodes.east(), nodes.west(), user, body.lines().toList());
+            case "file" -> tandem.write(words.get(1), body);
+            case "remember" -> time = nodes.east().run("SELECT to_json(clock_timestamp()) #>> '{}'");
             case "user" -> user = words.get(1);
             case "administrator" -> runAdministratorsScript();
             case "east", "west", "both" -> sql(words, body);
@@ -70,6 +74,7 @@ final class ScenarioRun implements AutoCloseable {
                     nodes.assertSame();
                 }
             }
+            case "read" -> assertMatches(tandem.read(words.get(1)), body.lines().toList());
             case "info" -> assertMatches(tandem.info(), body.lines().toList());
             default -> throw new IllegalArgumentException("unknown step");
         }
@@ -119,10 +124,27 @@ final class ScenarioRun implements AutoCloseable {
     }
 
     private void verb(List<String> arguments, String body) {
-        Command.Result result = tandem.cli(arguments.toArray(String[]::new));
+        Command.Result result =
+                tandem.cli(arguments.stream().map(this::filledIn).toArray(String[]::new));
         List<String> lines = body.lines().toList();
         assertThat("exit " + result.status()).as(result.out() + result.err()).isEqualTo(lines.get(0));
         assertMatches(result.out() + result.err(), lines.subList(1, lines.size()));
+    }
+
+    private String filledIn(String argument) {
+        return switch (argument) {
+            case "{time}" -> time;
+            case "{event}" ->
+                JsonMapper.shared()
+                        .readTree(tandem.cli("ddl", "list", "--json").orThrow())
+                        .path(0)
+                        .path("id")
+                        .asString();
+            default ->
+                argument.endsWith(".sql")
+                        ? tandem.configuration().resolveSibling(argument).toString()
+                        : argument;
+        };
     }
 
     private static void assertMatches(String text, List<String> patterns) {

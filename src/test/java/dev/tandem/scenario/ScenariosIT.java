@@ -8,9 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** Much of a scenario is waiting, so they run two at a time. */
+@Execution(ExecutionMode.CONCURRENT)
 class ScenariosIT {
     /** The property {@code scenario} narrows the run to those whose "file: title" matches a regular expression. */
     static List<Scenario> scenarios() throws IOException {

@@ -31,8 +31,7 @@ public final class Tandem implements AutoCloseable {
 
     private final Path directory;
     private final Map<String, String> environment = new HashMap<>(Map.of("DB_PASSWORD", PostgresServer.PASSWORD));
-    private List<String> jvmOptions =
-            List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.timezone=Europe/Berlin");
+    private List<String> launch = List.of();
     private Process daemon;
 
     public Tandem() {
@@ -74,7 +73,12 @@ public final class Tandem implements AutoCloseable {
     }
 
     public Tandem jvmOptions(String... options) {
-        jvmOptions = List.of(options);
+        return launch(Stream.concat(Stream.of(options), Stream.of("-jar", "target/tandem.jar"))
+                .toList());
+    }
+
+    Tandem launch(List<String> arguments) {
+        launch = arguments;
         return this;
     }
 
@@ -89,9 +93,8 @@ public final class Tandem implements AutoCloseable {
     private ProcessBuilder process(String... arguments) {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-        command.addAll(jvmOptions);
-        command.addAll(
-                List.of("-jar", "target/tandem.jar", "-c", configuration().toString()));
+        command.addAll(launch.isEmpty() ? QuickStart.ARGUMENTS : launch);
+        command.addAll(List.of("-c", configuration().toString()));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(environment);
@@ -175,6 +178,17 @@ public final class Tandem implements AutoCloseable {
 
     public String info() {
         return read("data/info/" + JOB + ".info");
+    }
+
+    /** A file beside the configuration, which may be a program. */
+    public Path write(String file, String text) {
+        try {
+            Path written = Files.writeString(directory.resolve(file), text + "\n");
+            assertThat(written.toFile().setExecutable(true)).isTrue();
+            return written;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public String read(String file) {

@@ -107,7 +107,7 @@ final class Relation {
 
     void renameColumn(SchemaObject old, String name) {
         arrange(columns().stream()
-                .map(column -> column.name().equals(old.name()) ? column.renamed(name) : column)
+                .map(column -> same(column.name(), old.name()) ? column.renamed(name) : column)
                 .toList());
     }
 

@@ -138,10 +138,12 @@ public final class SchemaModel {
         return new Resolved(completed, true);
     }
 
-    /** The known object, under the schema and the holder as the statement wrote them. */
+    /** The known object, under its names as the statement wrote them. */
     private static Located placed(Located stated, Located known) {
         return new Located(
-                known.object(),
+                stated.object().name().isEmpty()
+                        ? known.object()
+                        : known.object().renamed(stated.object().name()),
                 stated.schema(),
                 known.holder() == null
                         ? null

@@ -70,9 +70,8 @@ final class ColumnTranslation {
                 .filter(stated)
                 .forEach(attribute -> attributes.put(attribute, column.list(attribute)));
         Optional<LogicalType> type = Expressions.read(column, from).findFirst();
-        Term generated = stated.test(Attribute.GENERATED_AS) && column.has(Attribute.GENERATED_AS)
-                ? expressions.term(column.text(Attribute.GENERATED_AS), true)
-                : null;
+        Term generated =
+                stated.test(Attribute.GENERATED_AS) && column.has(Attribute.GENERATED_AS) ? generated(column) : null;
         if (stated.test(Attribute.TYPE)) {
             LogicalType logical = type.orElseThrow(() ->
                     new Untranslatable("the type " + column.text(Attribute.TYPE) + " of column " + column.name()));
@@ -96,6 +95,18 @@ final class ColumnTranslation {
             omit(column, "ON UPDATE " + column.text(Attribute.ON_UPDATE), false);
         }
         return attributes;
+    }
+
+    private @Nullable Term generated(SchemaObject column) {
+        try {
+            return expressions.term(column.text(Attribute.GENERATED_AS), true);
+        } catch (Untranslatable e) {
+            if (!column.has(Attribute.TYPE)) {
+                throw e;
+            }
+            omit(column, "its expression, so nothing fills it (" + e.reason() + ")", false);
+            return null;
+        }
     }
 
     private void omit(SchemaObject column, String what, boolean harmless) {

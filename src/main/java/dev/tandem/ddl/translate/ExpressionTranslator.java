@@ -58,7 +58,7 @@ final class ExpressionTranslator {
         try {
             return Term.join(sequence(""));
         } catch (SyntaxException e) {
-            throw new Untranslatable("an expression in which we " + e.reason() + ",");
+            throw new Untranslatable("this expression (" + e.reason() + ")");
         }
     }
 

@@ -12,8 +12,10 @@ import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +33,17 @@ public final class Translator {
             List<Omission> omissions,
             @Nullable String failure) {}
 
+    private static final int MOST_EARLY_KEYS = 5000;
+
     private final Dialect from;
     private final SchemaModel source;
     private final SchemaModel target;
     private final boolean targetIsKnown;
     private final Naming naming;
     private final Functions functions;
+    /** A MySQL dump turns checks off, and refers to tables that it has yet to create. */
+    private final Set<DdlEvent> early = new LinkedHashSet<>();
+
     private final Set<String> leftOut = new HashSet<>();
     private final Set<String> schemas = new HashSet<>(Set.of("", "public"));
 
@@ -62,6 +69,24 @@ public final class Translator {
         this.functions = new Functions(from);
     }
 
+    /** The foreign keys that were still waiting for their tables when the script ended. */
+    public List<Translation> rest() {
+        return release(key -> true);
+    }
+
+    private List<Translation> release(Predicate<DdlEvent> due) {
+        List<DdlEvent> released = early.stream().filter(due).toList();
+        released.forEach(early::remove);
+        return released.stream().map(this::translate).toList();
+    }
+
+    private boolean hasParent(DdlEvent key) {
+        List<String> parent = key.object().list(Attribute.REFERENCES);
+        return target.find(naming.of(
+                        new Located(SchemaObject.named(ObjectKind.TABLE, parent.get(1)), parent.get(0), null), false))
+                .isPresent();
+    }
+
     public List<Translation> translate(Statement statement) {
         if (statement.other() != null && !statement.other().database().isEmpty()) {
             naming.use(statement.other().database());
@@ -71,7 +96,18 @@ public final class Translator {
         }
         List<Translation> translations = new ArrayList<>();
         boolean tableWasThere = false;
+        boolean inNewTable = from == Dialect.MYSQL
+                && !statement.events().isEmpty()
+                && statement.events().get(0).type().equals("CREATE_TABLE");
         for (Resolved resolved : source.apply(statement.events())) {
+            if (inNewTable
+                    && !tableWasThere
+                    && resolved.event().kind() == ObjectKind.FOREIGN_KEY
+                    && !hasParent(resolved.event())
+                    && early.size() < MOST_EARLY_KEYS) {
+                early.add(resolved.event());
+                continue;
+            }
             // The keys in a CREATE TABLE IF NOT EXISTS are only made with the table.
             Translation translation = tableWasThere
                     ? new Translation(resolved.event(), List.of(), List.of(), null)
@@ -81,6 +117,7 @@ public final class Translator {
                     && translation.failure() == null;
             translations.add(translation);
         }
+        translations.addAll(inNewTable ? release(this::hasParent) : List.of());
         return translations;
     }
 
