@@ -35,7 +35,7 @@ class ModelIT {
     private static final String POSTGRESQL_FACTS = """
             WITH tables AS (SELECT oid, relname FROM pg_class WHERE relkind IN ('r', 'p') AND relnamespace = '%s'::regnamespace)
             SELECT concat_ws(' ', relname, row_number() OVER (PARTITION BY attrelid ORDER BY attnum), attname, format_type(atttypid, atttypmod),
-                             attnotnull::text, attgenerated <> '', CASE WHEN attgenerated = '' THEN pg_get_expr(adbin, adrelid) END)
+                             attnotnull::text, attgenerated <> '', CASE WHEN attgenerated = '' THEN substring(pg_get_expr(adbin, adrelid), '^(?!NULL::).*') END)
             FROM tables t JOIN pg_attribute ON attrelid = t.oid AND attnum > 0 AND NOT attisdropped
             LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum;""";
     private static final String POSTGRESQL_KEYS = """

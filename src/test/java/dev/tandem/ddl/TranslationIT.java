@@ -83,7 +83,7 @@ class TranslationIT {
                 create table child (t_id number references hr.t);
                 create view v as select a || b as joined, a || a as nothing, decode(a, null, 'none', 'some') as d, nvl(a, 'x') as x from hr.t;
                 create unique index u on hr.t (case when a is null then null else a || b end);
-                alter table hr.t modify (b varchar2(20) not null) add c int default 10 + 10""", Dialect.ORACLE);
+                alter table hr.t modify (half number(3, 1) not null) add c int default 10 + 10""", Dialect.ORACLE);
         assertThat(
                         database.run(
                                 "INSERT INTO hr.t DEFAULT VALUES RETURNING id, n, half = 0.5, a, due::date - current_date, flag, c; TABLE v"))

@@ -77,13 +77,17 @@ final class Reading {
     }
 
     Draft emit(Action action, Target table, Draft part) {
-        SchemaObject holder =
-                SchemaObject.named(table.draft().kind(), table.draft().name());
-        List<String> recursive = table.draft().attributes().get(Attribute.RECURSIVE);
-        SchemaObject reach = recursive == null ? holder : holder.with(Attribute.RECURSIVE, recursive);
+        SchemaObject reach = holderOf(table);
         part.flag(Attribute.CONDITIONAL, table.draft().states(Attribute.CONDITIONAL));
         return emit(
                 action, part, () -> new Located(SchemaObject.named(part.kind(), part.name()), table.schema(), reach));
+    }
+
+    private static SchemaObject holderOf(Target table) {
+        SchemaObject holder =
+                SchemaObject.named(table.draft().kind(), table.draft().name());
+        List<String> recursive = table.draft().attributes().get(Attribute.RECURSIVE);
+        return recursive == null ? holder : holder.with(Attribute.RECURSIVE, recursive);
     }
 
     private Draft emit(Action action, Draft draft, Supplier<Located> name) {
@@ -111,7 +115,7 @@ final class Reading {
     void rename(Target table, ObjectKind kind, String from, String to) {
         Draft renamed =
                 new Draft(kind, to).flag(Attribute.CONDITIONAL, table.draft().states(Attribute.CONDITIONAL));
-        Located holder = table.fresh().located();
+        Located holder = new Located(holderOf(table), table.schema(), null);
         steps.add(new Step(
                 renamed,
                 () -> DdlEvent.rename(holder.part(SchemaObject.named(kind, from)), holder.part(renamed.build()))));

@@ -30,7 +30,8 @@ final class GeneratedNames {
         this.relations = relations;
     }
 
-    void nextStatement() {
+    /** Call whenever a name may have become free. */
+void countAfresh() {
         lastNumbers.clear();
     }
 
@@ -118,8 +119,7 @@ final class GeneratedNames {
 
     String postgresql(Relation table, String columns, String label) {
         String schema = table.self().schema();
-        return firstFree(
-                columns + " " + label,
+        return firstFree(relations.key(table) + " " + columns + " " + label,
                 number -> shortened(table.name(), columns, label + (number == 0 ? "" : number)),
                 name -> relations.get(relations.key(schema, name)).isPresent()
                         || relations.holderOf(schema, name).isPresent());

@@ -61,7 +61,7 @@ final class TableChanges {
                                     .filter(key -> key.kind() != ObjectKind.FOREIGN_KEY)
                                     .forEach(key -> addKey(
                                             table,
-                                            dialect == Dialect.POSTGRESQL && key.kind() != ObjectKind.CHECK
+                                            (dialect == Dialect.POSTGRESQL) != (key.kind() == ObjectKind.CHECK)
                                                     ? key.renamed("")
                                                     : key));
                         }

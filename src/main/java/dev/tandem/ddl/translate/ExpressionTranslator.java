@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Puts one expression or query into PostgreSQL's words, or says what stands in the way. */
 final class ExpressionTranslator {
@@ -20,6 +22,7 @@ final class ExpressionTranslator {
     static final int MOST_GROWTH = 1_000_000;
 
     private static final int MOST_NESTING = 250;
+    private static final Pattern AGGREGATE = Pattern.compile("\\b(count|sum|avg|min|max)\\(");
     private static final Set<String> KEYWORDS = Words.of("""
             SELECT DISTINCT ALL FROM WHERE GROUP BY HAVING ORDER ASC DESC AS ON USING JOIN INNER LEFT RIGHT FULL OUTER CROSS NATURAL
             UNION INTERSECT EXCEPT WITH RECURSIVE AND OR NOT IS IN EXISTS ANY SOME BETWEEN LIKE ESCAPE WHEN THEN ELSE OVER PARTITION
@@ -72,7 +75,33 @@ final class ExpressionTranslator {
             terms.add(term(terms));
         }
         depth--;
-        return operators.rewrite(terms);
+        List<Term> rewritten = operators.rewrite(terms);
+        if (dialect == Dialect.MYSQL) {
+            requireFullGrouping(rewritten);
+        }
+        return rewritten;
+    }
+
+    /** MySQL can select a column that follows from the grouped ones across a join, which PostgreSQL refuses. */
+    private static void requireFullGrouping(List<Term> query) {
+        int grouping = query.indexOf(Term.syntax("GROUP"));
+        Set<Term> grouped = grouping < 0
+                ? Set.of()
+                : query.stream()
+                        .skip(grouping)
+                        .takeWhile(term -> !term.is("ORDER"))
+                        .collect(Collectors.toSet());
+        for (int i = 1; i < grouping && !query.get(i).is("FROM"); i++) {
+            Term item = query.get(i);
+            if (item.isValue()
+                    && !query.get(i - 1).is("AS")
+                    && !query.get(i - 1).isValue()
+                    && item.text().contains("\"")
+                    && !grouped.contains(item)
+                    && !AGGREGATE.matcher(item.text()).find()) {
+                throw new Untranslatable("a column that is neither grouped nor aggregated");
+            }
+        }
     }
 
     private Term term(List<Term> before) {
