@@ -18,4 +18,7 @@ public interface ChangeSource {
 
     /** Lets the node discard its log up to a position. May be called from any thread. */
     void acknowledge(long position);
+
+    /** Throws if something may be missing from what has been delivered. May be called from any thread. */
+    default void requireWhole() {}
 }

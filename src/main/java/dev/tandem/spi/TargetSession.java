@@ -9,6 +9,9 @@ import org.springframework.jdbc.core.JdbcTemplate;
 public interface TargetSession extends AutoCloseable {
     void begin();
 
+    /** Begins a transaction that runs no DDL, and so need not come back through the node's log at all. */
+    void beginRows(boolean many);
+
     void commit();
 
     void rollback();

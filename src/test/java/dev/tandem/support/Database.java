@@ -83,6 +83,9 @@ public record Database(PostgresServer server, String name) implements AutoClosea
         Database maintenance = new Database(server, "postgres");
         maintenance.run("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = '" + name
                 + "' AND usename IS NOT NULL");
+        maintenance.run(
+                "SELECT pg_replication_origin_drop(roname) FROM pg_replication_origin, pg_database d WHERE datname = '"
+                        + name + "' AND roname LIKE 'tandem.' || d.oid || '.%'");
         maintenance.run("DROP DATABASE " + name + " WITH (FORCE)");
     }
 }

@@ -36,6 +36,7 @@ final class PgOutputDecoder {
     private boolean delivering;
     private boolean ours;
     private long beat;
+    private long echoes;
 
     PgOutputDecoder(String job, String beatPrefix, Collection<SchemaObject> catalog) {
         this.ownMarker = Row.of(job);
@@ -44,7 +45,13 @@ final class PgOutputDecoder {
         this.ddl = new DdlRecords(job);
     }
 
-    void decode(ByteBuffer message, ChangeSource.Listener listener) {
+    /** How many of the job's own rows the server has sent back. */
+    long echoes() {
+        return echoes;
+    }
+
+    /** Returns the position of the heartbeat that the message completes, or else 0. */
+    long decode(ByteBuffer message, ChangeSource.Listener listener) {
         byte type = message.get();
         switch (type) {
             case 'B' -> begin(message);
@@ -58,6 +65,7 @@ final class PgOutputDecoder {
                 throw TandemException.refused(
                         "UNKNOWN_MESSAGE", "the server sent pgoutput message type " + (char) type + "; upgrade Tandem");
         }
+        return type == 'C' && beat > 0 ? position : 0;
     }
 
     private void begin(ByteBuffer message) {
@@ -91,7 +99,9 @@ final class PgOutputDecoder {
             if (type == 'I') {
                 ownInsert(relation.shape(), message);
             }
-        } else if (!ours) {
+        } else if (ours) {
+            echoes++;
+        } else {
             RowChange change = rowChange(type, relation.shape(), message);
             changes.add(change);
             weight += change.weight();

@@ -5,6 +5,8 @@ import dev.tandem.spi.ChangeSource;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -17,26 +19,44 @@ final class PgOutputSource implements ChangeSource {
     private static final int MESSAGES_BETWEEN_PAUSES = 256;
     private static final Duration PAUSE = Duration.ofMillis(5);
 
-    /** Held on purpose: the driver closes a connection that is no longer referenced, though its stream is. */
-    private final Link link;
+    /** Below this, the job's own rows cost less to read than the stream costs to open again. */
+    private static final int ECHOES_WORTH_FILTERING = 10_000;
 
-    private final PGReplicationStream stream;
+    private static final int SLOT_RELEASE_MILLIS = 10_000;
+
+    private final Connections connections;
+    private final String slot;
     private final PgOutputDecoder decoder;
-    private long sincePause;
+    private final EchoFilter filter;
 
-    PgOutputSource(Link link, String slot, long after, PgOutputDecoder decoder) {
-        this.link = link;
+    /** Held on purpose: the driver closes a connection that is no longer referenced, though its stream is. */
+    private Link link;
+
+    private volatile PGReplicationStream stream;
+    private long sincePause;
+    private long nextFilterTry = ECHOES_WORTH_FILTERING;
+
+    PgOutputSource(Connections connections, String slot, long after, PgOutputDecoder decoder, EchoFilter filter) {
+        this.connections = connections;
+        this.slot = slot;
         this.decoder = decoder;
-        this.stream = link.call(connection -> connection
+        this.filter = filter;
+        this.link = connections.openForReplication();
+        this.stream = start(link, slot, after, false);
+    }
+
+    private static PGReplicationStream start(Link link, String slot, long after, boolean filtered) {
+        Properties options = new Properties();
+        options.putAll(Map.of("proto_version", "1", "publication_names", slot, "messages", "true"));
+        options.putAll(filtered ? Map.of("origin", "none") : Map.of());
+        return link.call(connection -> connection
                 .unwrap(PGConnection.class)
                 .getReplicationAPI()
                 .replicationStream()
                 .logical()
                 .withSlotName(slot)
                 .withStartPosition(LogSequenceNumber.valueOf(after + 1))
-                .withSlotOption("proto_version", 1)
-                .withSlotOption("publication_names", slot)
-                .withSlotOption("messages", true)
+                .withSlotOptions(options)
                 .withStatusInterval(1, TimeUnit.SECONDS)
                 // Otherwise the driver confirms keep-alive positions, past what we may need to read again.
                 .withAutomaticFlush(false)
@@ -45,12 +65,37 @@ final class PgOutputSource implements ChangeSource {
 
     @Override
     public void deliverTo(Listener listener) {
-        link.call(connection -> {
-            for (ByteBuffer message = stream.read(); message != null; message = next()) {
-                decoder.decode(message, listener);
+        while (true) {
+            long position = link.call(connection -> readUntilFiltering(listener));
+            int sender = link.call(
+                    connection -> connection.unwrap(PGConnection.class).getBackendPID());
+            link.abort();
+            link = connections.openForReplication();
+            // The slot is only free once its old sender has ended.
+            link.execute("SELECT pg_terminate_backend(active_pid, " + SLOT_RELEASE_MILLIS
+                    + ") FROM pg_replication_slots WHERE active_pid = " + sender);
+            stream = start(link, slot, position, true);
+        }
+    }
+
+    /** Returns the position behind which the stream is to go on without the job's own rows. */
+    private long readUntilFiltering(Listener listener) throws SQLException {
+        for (ByteBuffer message = stream.read(); message != null; message = next()) {
+            long heartbeat = decoder.decode(message, listener);
+            if (heartbeat > 0 && decoder.echoes() >= nextFilterTry) {
+                boolean on = filter.tryTurnOn();
+                nextFilterTry = on ? Long.MAX_VALUE : decoder.echoes() + ECHOES_WORTH_FILTERING;
+                if (on) {
+                    return heartbeat;
+                }
             }
-            throw new SQLException("the server ended the replication stream", "08006");
-        });
+        }
+        throw new SQLException("the server ended the replication stream", "08006");
+    }
+
+    @Override
+    public void requireWhole() {
+        filter.requireWhole();
     }
 
     /**

@@ -38,6 +38,8 @@ final class PostgresCapture implements Capture {
     /** Anyone may write a message to the log; only this process knows the prefix that counts as its heartbeat. */
     private final String beatPrefix = "tandem " + UUID.randomUUID();
 
+    private final Origins origins;
+    private final EchoFilter filter;
     private @Nullable Link beats;
 
     PostgresCapture(String node, JobSettings job, Connections connections, Link control) {
@@ -46,6 +48,8 @@ final class PostgresCapture implements Capture {
         this.connections = connections;
         this.control = control;
         this.slot = slotName(control, job);
+        this.origins = new Origins(job.name());
+        this.filter = new EchoFilter(node, origins, control);
     }
 
     /** Slot names are shared by a server's databases, and allow fewer characters than job names. */
@@ -126,7 +130,7 @@ final class PostgresCapture implements Capture {
             throw gap("publication " + slot + " or one of Tandem's event triggers was dropped or disabled");
         }
         return new PgOutputSource(
-                connections.openForReplication(), slot, after, new PgOutputDecoder(job.name(), beatPrefix, catalog));
+                connections, slot, after, new PgOutputDecoder(job.name(), beatPrefix, catalog), filter);
     }
 
     private TandemException gap(String cause) {
@@ -143,7 +147,14 @@ final class PostgresCapture implements Capture {
             // The log is only sent once it is flushed, but a heartbeat need not wait for a standby.
             beats.execute("SET synchronous_commit = local");
         }
-        beats.one(String.class, "SELECT pg_logical_emit_message(true, ?, ?::text)", beatPrefix, Long.toString(beat));
+        // The look at the origins comes first, since the reader acts on a heartbeat as soon as it arrives.
+        beats.execute("BEGIN");
+        filter.sawAnother(beats.one(
+                Boolean.class,
+                "SELECT " + origins.another() + " FROM pg_logical_emit_message(true, ?, ?::text)",
+                beatPrefix,
+                Long.toString(beat)));
+        beats.execute("COMMIT");
     }
 
     @Override
@@ -167,6 +178,9 @@ final class PostgresCapture implements Capture {
         }
         if (hasPublication()) {
             statements.add("DROP PUBLICATION " + slot);
+        }
+        if (control.one(Boolean.class, "SELECT " + origins.ours())) {
+            statements.add(origins.drop());
         }
         boolean lastJob = true;
         if (control.one(Boolean.class, "SELECT to_regclass('tandem.capture') IS NOT NULL")) {

@@ -34,12 +34,17 @@ final class PostgresSession implements TargetSession {
     private final IdentityHashMap<TableShape, RowWriter> writers = new IdentityHashMap<>();
     private String role = JOB_USER;
     private int lockFailures;
+    private final Origins origins;
+    private boolean askedForOrigin;
+    private boolean hasOrigin;
+    private boolean inOrigin;
 
     PostgresSession(String node, JobSettings job, Link link, boolean forScripts) {
         this.forScripts = forScripts;
         this.node = node;
         this.job = job;
         this.link = link;
+        this.origins = new Origins(job.name());
         link.execute(forScripts ? "SET tandem.script = " + Quote.text(job.name()) : """
         SELECT set_config('session_replication_role', 'replica', false) WHERE current_setting('session_replication_role') <> 'replica';
         SET tandem.job =\s""" + Quote.text(job.name()));
@@ -81,7 +86,28 @@ final class PostgresSession implements TargetSession {
 
     @Override
     public void begin() {
-        link.execute(forScripts ? "BEGIN" : "BEGIN; SELECT tandem.mark(" + Quote.text(job.name()) + ")");
+        if (inOrigin) {
+            link.execute(origins.leave());
+            inOrigin = false;
+        }
+        link.execute(forScripts ? "BEGIN" : markedBegin());
+    }
+
+    private String markedBegin() {
+        return "BEGIN; SELECT tandem.mark(" + Quote.text(job.name()) + ");";
+    }
+
+    @Override
+    public void beginRows(boolean many) {
+        if (many && job.bidirectional() && !askedForOrigin) {
+            askedForOrigin = true;
+            hasOrigin = origins.trySetUp(link);
+        }
+        if (hasOrigin && !inOrigin) {
+            link.execute(origins.enter());
+            inOrigin = true;
+        }
+        link.execute(markedBegin() + (inOrigin ? origins.stamp() : ""));
     }
 
     @Override

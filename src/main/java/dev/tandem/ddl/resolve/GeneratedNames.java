@@ -31,7 +31,7 @@ final class GeneratedNames {
     }
 
     /** Call whenever a name may have become free. */
-void countAfresh() {
+    void countAfresh() {
         lastNumbers.clear();
     }
 
@@ -119,7 +119,8 @@ void countAfresh() {
 
     String postgresql(Relation table, String columns, String label) {
         String schema = table.self().schema();
-        return firstFree(relations.key(table) + " " + columns + " " + label,
+        return firstFree(
+                relations.key(table) + " " + columns + " " + label,
                 number -> shortened(table.name(), columns, label + (number == 0 ? "" : number)),
                 name -> relations.get(relations.key(schema, name)).isPresent()
                         || relations.holderOf(schema, name).isPresent());

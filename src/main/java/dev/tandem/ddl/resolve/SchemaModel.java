@@ -86,9 +86,12 @@ public final class SchemaModel {
 
     /** Applies one statement's events in the order in which engines do, and returns them in the order given. */
     public List<Resolved> apply(List<DdlEvent> events) {
-        if (dialect == Dialect.MYSQL || events.stream().anyMatch(event -> event.action() != Action.CREATE || event.subject().holder() == null)) {
-    names.countAfresh();
-}
+        if (dialect == Dialect.MYSQL
+                || events.stream()
+                        .anyMatch(event -> event.action() != Action.CREATE
+                                || event.subject().holder() == null)) {
+            names.countAfresh();
+        }
         Resolved[] resolved = new Resolved[events.size()];
         boolean skipped =
                 !events.isEmpty() && isSkipped(events.get(0)) && events.get(0).kind() == ObjectKind.TABLE;

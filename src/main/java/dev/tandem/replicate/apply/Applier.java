@@ -21,6 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class Applier {
     private static final Logger LOG = LoggerFactory.getLogger(Applier.class);
     private static final int MOST_TRANSACTIONS = 100_000;
+    private static final long LARGE_BATCH = 512 << 10;
     private static final Duration LOCKING_SPELL = Duration.ofSeconds(2);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
     private static final Duration IDLE_CHECKPOINT_EVERY = Duration.ofSeconds(1);
@@ -137,7 +138,11 @@ public final class Applier {
         }
         boolean locking = Instant.now().isBefore(lockingUntil);
         Attempt attempt = new Attempt(ledger, arbiter, schema, batch, new Attempt.Manner(locking, careful, parked));
-        ledger.begin();
+        if (batch.hasStatements()) {
+            ledger.begin();
+        } else {
+            ledger.session().beginRows(batch.weight() >= LARGE_BATCH);
+        }
         attempt.write();
         long barrier = arbiter.finalBarrier();
         if (attempt.wasRaced(barrier, knownDdl)) {
@@ -185,6 +190,7 @@ public final class Applier {
     }
 
     private void commit(long barrier, Mark applied) {
+        log.requireWhole();
         Checkpoint next = checkpoint.movedTo(applied, checkpoint.floor().max(arbiter.floor(applied)));
         ledger.store().checkpoints().move(checkpoint, next);
         if (arbiter.isTwoWay()) {

@@ -169,6 +169,11 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
         }
     }
 
+    /** Call before a position is stored. */
+    public void requireWhole() {
+        source.requireWhole();
+    }
+
     private static long positionOf(CompletableFuture<Long> beat) {
         try {
             return beat.join();
