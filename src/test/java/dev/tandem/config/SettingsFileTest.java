@@ -104,4 +104,19 @@ class SettingsFileTest {
         assertThatThrownBy(() -> read(MINIMAL + "  back: { source: west, target: east }\n"))
                 .hasMessageContaining("closes a ring");
     }
+
+@ParameterizedTest
+@CsvSource(delimiter = '|', textBlock = """
+        ddl-policy: { DROP_TABEL: hold }                   | names no type of event
+        ddl-policy: { DROP_TABLE: pause }                  | must be one of [apply, hold, ignore, stop]
+        ddl-policy: { DROP_TABLE: }                        | is missing
+        exits: [{ command: sh -c x }]                      | is not run by a shell
+        exits: [{ url: "https://u:hunter2@h/" }]           | without a user
+        exits: [{ command: x, url: "http://h/" }]          | only one of them
+        parameters: { DDL_DEFAULT_NO_SPACE: 2 }            | must be 0 or 1
+        info: { max-size: huge }                           | a size such as
+        """)
+void aMistakeAboutDdlIsNamed(String line, String message) {
+    assertThatThrownBy(() -> read(MINIMAL + "    " + line)).hasMessageContaining(message).message().doesNotContain("hunter2");
+}
 }

@@ -1,5 +1,7 @@
 package dev.tandem.ddl;
 
+import org.junit.jupiter.api.condition.EnabledIf;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -177,7 +179,9 @@ class ModelIT {
         }
     }
 
-    @ParameterizedTest(name = "{0}")
+    /** Debian has no MySQL, and nothing else in the suite needs one, so it is only fetched beside the corpus. */
+@EnabledIf(Corpus.IS_THERE)
+@ParameterizedTest(name = "{0}")
     @MethodSource("ofMysql")
     void equalsMysqlsCatalogAfterEachFile(String name, List<String> scripts) throws IOException {
         mysql = mysql == null ? new MySqlServer() : mysql;
