@@ -105,8 +105,8 @@ class SettingsFileTest {
                 .hasMessageContaining("closes a ring");
     }
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
         ddl-policy: { DROP_TABEL: hold }                   | names no type of event
         ddl-policy: { DROP_TABLE: pause }                  | must be one of [apply, hold, ignore, stop]
         ddl-policy: { DROP_TABLE: }                        | is missing
@@ -116,7 +116,10 @@ class SettingsFileTest {
         parameters: { DDL_DEFAULT_NO_SPACE: 2 }            | must be 0 or 1
         info: { max-size: huge }                           | a size such as
         """)
-void aMistakeAboutDdlIsNamed(String line, String message) {
-    assertThatThrownBy(() -> read(MINIMAL + "    " + line)).hasMessageContaining(message).message().doesNotContain("hunter2");
-}
+    void aMistakeAboutDdlIsNamed(String line, String message) {
+        assertThatThrownBy(() -> read(MINIMAL + "    " + line))
+                .hasMessageContaining(message)
+                .message()
+                .doesNotContain("hunter2");
+    }
 }

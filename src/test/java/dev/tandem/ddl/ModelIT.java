@@ -1,7 +1,5 @@
 package dev.tandem.ddl;
 
-import org.junit.jupiter.api.condition.EnabledIf;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,6 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -180,8 +179,8 @@ class ModelIT {
     }
 
     /** Debian has no MySQL, and nothing else in the suite needs one, so it is only fetched beside the corpus. */
-@EnabledIf(Corpus.IS_THERE)
-@ParameterizedTest(name = "{0}")
+    @EnabledIf(Corpus.IS_THERE)
+    @ParameterizedTest(name = "{0}")
     @MethodSource("ofMysql")
     void equalsMysqlsCatalogAfterEachFile(String name, List<String> scripts) throws IOException {
         mysql = mysql == null ? new MySqlServer() : mysql;

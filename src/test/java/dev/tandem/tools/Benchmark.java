@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /**
  * Drains one backlog with Tandem, running two-way, and with PostgreSQL's own logical replication, one after the other
- * and each into its own database. {@code scripts/benchmark} runs it.
+ * and each into a server of its own, so that neither reads the other's log. {@code scripts/benchmark} runs it.
  */
 public final class Benchmark {
     private static final int RUNS = Integer.getInteger("runs", 3);
@@ -41,7 +41,8 @@ public final class Benchmark {
     /** The arguments name the workloads; without any, all run. */
     public static void main(String[] arguments) throws SQLException {
         try (PostgresServer east = new LocalServer(SETTINGS);
-                PostgresServer west = new LocalServer(SETTINGS)) {
+                PostgresServer west = new LocalServer(SETTINGS);
+                PostgresServer subscriber = new LocalServer(SETTINGS)) {
             System.out.printf(
                     "PostgreSQL %s, %d processors, size %s, seconds in each of %d runs%n%n",
                     new Database(east, "postgres").run("SHOW server_version"),
@@ -53,7 +54,7 @@ public final class Benchmark {
                 if (arguments.length == 0 || Stream.of(arguments).anyMatch(workload.name()::equalsIgnoreCase)) {
                     List<Times> runs = new ArrayList<>();
                     for (int run = 0; run < RUNS; run++) {
-                        runs.add(measure(workload, east, west, run % 2 == 0));
+                        runs.add(measure(workload, List.of(east, west, subscriber), run % 2 == 0));
                     }
                     System.out.printf(
                             Locale.ROOT,
@@ -77,11 +78,11 @@ public final class Benchmark {
         return runs.stream().mapToDouble(time).sorted().toArray()[runs.size() / 2];
     }
 
-    private static Times measure(Workload workload, PostgresServer east, PostgresServer west, boolean tandemFirst)
+    private static Times measure(Workload workload, List<PostgresServer> servers, boolean tandemFirst)
             throws SQLException {
-        try (Database source = Database.create(east);
-                Database ours = Database.create(west);
-                Database theirs = Database.create(west);
+        try (Database source = Database.create(servers.get(0));
+                Database ours = Database.create(servers.get(1));
+                Database theirs = Database.create(servers.get(2));
                 Tandem tandem = new Tandem()) {
             workload.prepare(source, SIZE);
             source.run("CREATE TABLE finish (id int PRIMARY KEY); ALTER DATABASE " + source.name()

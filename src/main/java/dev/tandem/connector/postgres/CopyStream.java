@@ -47,8 +47,17 @@ final class CopyStream {
     }
 
     static Snapshot.Lines out(Link link, String query) {
+        return out(link, query, "");
+    }
+
+    /** The first row comes behind the format's header, and the end mark is a row of its own. */
+    static Snapshot.Lines outBinary(Link link, String query) {
+        return out(link, query, " (FORMAT binary)");
+    }
+
+    private static Snapshot.Lines out(Link link, String query, String options) {
         CopyOut copy = link.call(connection ->
-                connection.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT"));
+                connection.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT" + options));
         return () -> link.call(connection -> Optional.ofNullable(copy.readFromCopy()))
                 .orElse(null);
     }

@@ -1,5 +1,7 @@
 package dev.tandem.connector.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tandem.jdbc.Link;
 import dev.tandem.spi.ChangeSource;
 import java.nio.ByteBuffer;
@@ -29,20 +31,30 @@ final class PgOutputSource implements ChangeSource {
     private final PgOutputDecoder decoder;
     private final EchoFilter filter;
 
+    private final long after;
+
     /** Held on purpose: the driver closes a connection that is no longer referenced, though its stream is. */
     private Link link;
 
-    private volatile PGReplicationStream stream;
+    private volatile @Nullable PGReplicationStream current;
+    private volatile long acknowledged;
     private long sincePause;
     private long nextFilterTry = ECHOES_WORTH_FILTERING;
 
-    PgOutputSource(Connections connections, String slot, long after, PgOutputDecoder decoder, EchoFilter filter) {
+    PgOutputSource(
+            Connections connections,
+            String slot,
+            long after,
+            PgOutputDecoder decoder,
+            EchoFilter filter,
+            boolean hasBacklog) {
         this.connections = connections;
         this.slot = slot;
+        this.after = after;
         this.decoder = decoder;
         this.filter = filter;
         this.link = connections.openForReplication();
-        this.stream = start(link, slot, after, false);
+        this.current = hasBacklog ? null : start(link, slot, after, false);
     }
 
     private static PGReplicationStream start(Link link, String slot, long after, boolean filtered) {
@@ -65,8 +77,13 @@ final class PgOutputSource implements ChangeSource {
 
     @Override
     public void deliverTo(Listener listener) {
+        if (current == null) {
+            long caughtUp = new CatchUp(connections, slot, after, () -> acknowledged)
+                    .run(message -> decoder.decode(message, listener));
+            current = start(link, slot, caughtUp, false);
+        }
         while (true) {
-            long position = link.call(connection -> readUntilFiltering(listener));
+            long position = link.call(connection -> readUntilFiltering(requireNonNull(current), listener));
             int sender = link.call(
                     connection -> connection.unwrap(PGConnection.class).getBackendPID());
             link.abort();
@@ -74,13 +91,13 @@ final class PgOutputSource implements ChangeSource {
             // The slot is only free once its old sender has ended.
             link.execute("SELECT pg_terminate_backend(active_pid, " + SLOT_RELEASE_MILLIS
                     + ") FROM pg_replication_slots WHERE active_pid = " + sender);
-            stream = start(link, slot, position, true);
+            current = start(link, slot, position, true);
         }
     }
 
     /** Returns the position behind which the stream is to go on without the job's own rows. */
-    private long readUntilFiltering(Listener listener) throws SQLException {
-        for (ByteBuffer message = stream.read(); message != null; message = next()) {
+    private long readUntilFiltering(PGReplicationStream stream, Listener listener) throws SQLException {
+        for (ByteBuffer message = stream.read(); message != null; message = next(stream)) {
             long heartbeat = decoder.decode(message, listener);
             if (heartbeat > 0 && decoder.echoes() >= nextFilterTry) {
                 boolean on = filter.tryTurnOn();
@@ -102,7 +119,7 @@ final class PgOutputSource implements ChangeSource {
      * The server sends each message on its own. While it sends many, a short pause lets the network join them into
      * large packets, and spares the server a wake-up of ours for each.
      */
-    private @Nullable ByteBuffer next() throws SQLException {
+    private @Nullable ByteBuffer next(PGReplicationStream stream) throws SQLException {
         if (++sincePause < MESSAGES_BETWEEN_PAUSES) {
             return stream.read();
         }
@@ -117,8 +134,11 @@ final class PgOutputSource implements ChangeSource {
 
     @Override
     public void acknowledge(long position) {
-        LogSequenceNumber next = LogSequenceNumber.valueOf(position + 1);
-        stream.setFlushedLSN(next);
-        stream.setAppliedLSN(next);
+        acknowledged = position;
+        PGReplicationStream stream = current;
+        if (stream != null) {
+            stream.setFlushedLSN(LogSequenceNumber.valueOf(position + 1));
+            stream.setAppliedLSN(LogSequenceNumber.valueOf(position + 1));
+        }
     }
 }

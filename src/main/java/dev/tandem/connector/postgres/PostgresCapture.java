@@ -130,7 +130,12 @@ final class PostgresCapture implements Capture {
             throw gap("publication " + slot + " or one of Tandem's event triggers was dropped or disabled");
         }
         return new PgOutputSource(
-                connections, slot, after, new PgOutputDecoder(job.name(), beatPrefix, catalog), filter);
+                connections,
+                slot,
+                after,
+                new PgOutputDecoder(job.name(), beatPrefix, catalog),
+                filter,
+                CatchUp.isWorthIt(control, after));
     }
 
     private TandemException gap(String cause) {
