@@ -17,11 +17,8 @@ import dev.tandem.model.DefaultRule;
 import dev.tandem.model.Lines;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.Resync;
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
-import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -140,12 +137,8 @@ public final class TandemCommand {
             if (!e.code().equals(ApiClient.NO_DAEMON)) {
                 throw e;
             }
-            Settings settings = file().settings();
-            try (FileLock lock = new DataDirectory(settings.dataDir()).claim();
-                    Jobs jobs = new Jobs(settings)) {
+            try (Jobs jobs = new Jobs(file().settings())) {
                 return work.apply(jobs);
-            } catch (IOException failure) {
-                throw new UncheckedIOException(failure);
             }
         }
         return work.apply(operations);

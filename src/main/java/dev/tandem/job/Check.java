@@ -1,5 +1,6 @@
 package dev.tandem.job;
 
+import dev.tandem.config.DdlSettings;
 import dev.tandem.config.JobSettings;
 import dev.tandem.replicate.NodePair;
 import dev.tandem.replicate.start.Prerequisites;
@@ -7,6 +8,8 @@ import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Finding;
 import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +27,7 @@ public final class Check {
         Set<Finding> findings = new LinkedHashSet<>();
         boolean complete = true;
         for (JobSettings job : jobs) {
+            findings.addAll(ofExits(job));
             try (NodePair nodes = NodePair.of(job)) {
                 Optional<Inspection> source = inspect(job, nodes.source(), true, findings);
                 Optional<Inspection> target = inspect(job, nodes.target(), false, findings);
@@ -37,6 +41,20 @@ public final class Check {
             }
         }
         return new Report(List.copyOf(findings), complete);
+    }
+
+    private static List<Finding> ofExits(JobSettings job) {
+        return job.ddl().exits().stream()
+                .filter(exit -> exit.endpoint() instanceof DdlSettings.Program program
+                        && program.command().get(0).contains("/")
+                        && !Files.isExecutable(Path.of(program.command().get(0))))
+                .map(exit -> new Finding(
+                        "job " + job.name(),
+                        "EXIT_NOT_RUNNABLE",
+                        exit.name() + " cannot be run, so its events would be held",
+                        "correct its path, or make it executable",
+                        List.of()))
+                .toList();
     }
 
     private static Optional<Inspection> inspect(JobSettings job, Node node, boolean isSource, Set<Finding> findings) {

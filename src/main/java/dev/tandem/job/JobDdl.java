@@ -2,6 +2,7 @@ package dev.tandem.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
 import dev.tandem.info.InfoLine;
 import dev.tandem.model.EventOutcome;
@@ -123,12 +124,18 @@ final class JobDdl implements DdlOperations {
         List<EventRecord> forwarded =
                 decided.stream().filter(record -> !record.origin().scripted()).toList();
         if (!forwarded.isEmpty()) {
-            runner.decide(
-                    forwarded,
-                    () -> nodes.both()
-                            .forEach(node -> forwarded.stream()
-                                    .filter(record -> record.origin().target().equals(node.name()))
-                                    .forEach(store(nodes, node)::save)));
+            runner.decide(forwarded, () -> storeUnderLease(runner.job(), forwarded));
+        }
+    }
+
+    /** A daemon that runs the job elsewhere would not see what is stored behind its back. */
+    private static void storeUnderLease(JobSettings job, List<EventRecord> decided) {
+        try (NodePair nodes = NodePair.of(job)) {
+            nodes.both().forEach(Node::lease);
+            nodes.both()
+                    .forEach(node -> decided.stream()
+                            .filter(record -> record.origin().target().equals(node.name()))
+                            .forEach(store(nodes, node)::save));
         }
     }
 

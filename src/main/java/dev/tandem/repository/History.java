@@ -75,7 +75,7 @@ public final class History {
                     record.id(),
                     InfoLine.timeOf(record.origin().time()),
                     repository.nextNumber(),
-                    record.origin().source(),
+                    Lines.single(record.origin().source()),
                     record.event().subject().top().id(),
                     searchable(record.event().subject().top().name()),
                     EventJson.write(record)

@@ -18,8 +18,8 @@ import java.util.Properties;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -34,7 +34,6 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
-import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** The database that keeps history. While it is out of reach, what is meant for it waits in memory, and rows keep flowing. */
@@ -49,7 +48,7 @@ public final class Repository implements AutoCloseable {
     private final RepositorySettings settings;
     private final Path file;
     private final BlockingQueue<Consumer<JdbcTemplate>> waiting = new ArrayBlockingQueue<>(MOST_WAITING);
-    private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor(task -> {
+    private final ExecutorService writer = Executors.newSingleThreadExecutor(task -> {
         Thread thread = new Thread(task, "repository");
         thread.setDaemon(true);
         return thread;
@@ -104,7 +103,7 @@ public final class Repository implements AutoCloseable {
             }
             down = false;
             well = true;
-        } catch (DataAccessException | TransactionException | FlywayException | UncheckedIOException e) {
+        } catch (RuntimeException e) {
             if (!down) {
                 LOG.warn("{}", unavailable(e).getMessage());
             }
@@ -217,5 +216,6 @@ public final class Repository implements AutoCloseable {
         CompletableFuture.runAsync(this::disconnect, writer)
                 .completeOnTimeout(null, PATIENCE.multipliedBy(10).toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+        writer.shutdown();
     }
 }
