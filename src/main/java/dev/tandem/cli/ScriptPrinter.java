@@ -3,6 +3,7 @@ package dev.tandem.cli;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tandem.ddl.parse.Statement;
 import dev.tandem.ddl.resolve.SchemaModel;
+import dev.tandem.ddl.text.Names;
 import dev.tandem.ddl.translate.Omission;
 import dev.tandem.info.InfoCode;
 import dev.tandem.model.DdlEvent;
@@ -72,13 +73,21 @@ final class ScriptPrinter {
     /** Returns whether all that matters could be translated. */
     boolean translate(Iterable<Statement> script, ScriptPlan plan) {
         int last = 0;
-        for (Statement statement : script) {
+        String schema = "";
+        for (Statement statement : ScriptPlan.straight(script)) {
             others.add(statement);
             last = statement.line();
             List<ScriptPlan.Step> steps = plan.steps(statement);
-            boolean asWritten = plan.isNative()
-                    && !statement.events().isEmpty()
-                    && statement.schema().isEmpty();
+            boolean asWritten =
+                    plan.isNative() && !steps.isEmpty() && steps.stream().allMatch(step -> step.failure() == null);
+            if (asWritten && !statement.schema().equals(schema)) {
+                schema = statement.schema();
+                print(new TranslatedLine(
+                        last,
+                        List.of("SET search_path = "
+                                + (schema.isEmpty() ? "" : Names.quoted(schema, Dialect.POSTGRESQL) + ", ") + "public"),
+                        List.of()));
+            }
             print(
                     asWritten
                             ? new TranslatedLine(last, List.of(statement.sql()), List.of())

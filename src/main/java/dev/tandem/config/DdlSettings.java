@@ -1,12 +1,15 @@
 package dev.tandem.config;
 
+import dev.tandem.model.DdlEvent;
 import dev.tandem.model.DefaultRule;
+import dev.tandem.model.ObjectKind;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,5 +65,10 @@ public record DdlSettings(
                         .thenComparing(Map.Entry::getValue))
                 .map(Map.Entry::getValue)
                 .orElse(Policy.APPLY);
+    }
+
+    public boolean guardsDrops() {
+        return Stream.of(ObjectKind.values())
+                .anyMatch(kind -> policy(DdlEvent.type(DdlEvent.Action.DROP, kind)) != Policy.APPLY);
     }
 }

@@ -14,6 +14,7 @@ import dev.tandem.pipeline.EventEntries;
 import dev.tandem.pipeline.Gate;
 import dev.tandem.pipeline.ScriptRun;
 import dev.tandem.replicate.NodePair;
+import dev.tandem.repository.History;
 import dev.tandem.spi.Connector;
 import dev.tandem.spi.Node;
 import dev.tandem.state.EventStore;
@@ -24,10 +25,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@link DdlOperations} on the jobs of this process. */
 final class JobDdl implements DdlOperations {
+    private static final int LATER_EVENTS = 100;
+
     private final Function<String, JobRunner> runners;
 
     JobDdl(Function<String, JobRunner> runners) {
@@ -74,7 +78,7 @@ final class JobDdl implements DdlOperations {
                                                 job, record, "is released by 'ddl " + decision.label() + "'"))
                                         .toList());
                 carryOut(runner, nodes, decided);
-                Map<String, EventRecord> left = stored(nodes).stream()
+                Map<String, EventRecord> left = Stream.concat(latest(runner.history(), decided), stored(nodes).stream())
                         .collect(Collectors.toMap(EventRecord::id, record -> record, (first, second) -> second));
                 return decided.stream()
                         .map(record -> RecordView.of(
@@ -86,6 +90,21 @@ final class JobDdl implements DdlOperations {
                                                 : record.as(EventOutcome.APPLIED, ""))))
                         .toList();
             }
+        }
+    }
+
+    /** Only the history knows how an event ended, and a decision must not depend on it. */
+    private static Stream<EventRecord> latest(History history, List<EventRecord> decided) {
+        try {
+            return decided.stream()
+                    .map(record -> record.event().subject().top().name())
+                    .distinct()
+                    .flatMap(table -> history.events(table, decided.size() + LATER_EVENTS).stream())
+                    .filter(record -> !record.outcome().isOpen())
+                    .toList()
+                    .stream();
+        } catch (TandemException e) {
+            return Stream.empty();
         }
     }
 

@@ -7,6 +7,7 @@ import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoFile;
 import dev.tandem.model.EventRecord;
 import dev.tandem.model.TandemException;
+import dev.tandem.pipeline.Decision;
 import dev.tandem.replicate.DirectionStatus;
 import dev.tandem.replicate.Replication;
 import dev.tandem.replicate.Resync;
@@ -229,6 +230,12 @@ final class JobRunner {
             }
         }
         await(DECISION_PATIENCE);
+        TandemException problem = phase.problem();
+        if (problem != null && !problem.code().equals(Decision.JOB_STOPPED)) {
+            throw TandemException.refused(
+                    "JOB_NOT_RUNNING",
+                    "the decision is stored, but the job cannot carry it out: " + problem.getMessage());
+        }
     }
 
     Resync.Started resync(@Nullable String table, @Nullable String from) {

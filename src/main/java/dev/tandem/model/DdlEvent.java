@@ -59,6 +59,11 @@ public record DdlEvent(Action action, Located subject, Located before, List<Sche
         return new DdlEvent(Action.TRUNCATE, table, table, List.of());
     }
 
+    public boolean destroysData() {
+        return action == Action.TRUNCATE
+                || (action == Action.DROP && (kind() == ObjectKind.TABLE || kind() == ObjectKind.COLUMN));
+    }
+
     public ObjectKind kind() {
         return subject.kind();
     }

@@ -3,10 +3,12 @@ package dev.tandem.pipeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.info.InfoEntry;
+import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.EventOutcome;
 import dev.tandem.model.EventRecord;
 import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
 import dev.tandem.model.TableVersion;
 import dev.tandem.repository.History;
 import dev.tandem.state.EventStore;
@@ -139,11 +141,26 @@ public final class EventJournal {
                 .findFirst();
     }
 
+    /** A detached partition's grandparents are not known here, so any partitioned table may be one. */
     private static boolean touchSameObject(DdlEvent one, DdlEvent other) {
         String id = one.subject().top().id();
         return (!id.isEmpty() && id.equals(other.subject().top().id()))
                 || Stream.of(one.before(), one.subject())
-                        .anyMatch(name -> sameName(name, other.before()) || sameName(name, other.subject()));
+                        .anyMatch(held -> Stream.of(other.before(), other.subject())
+                                .anyMatch(later -> sameName(held, later)
+                                        || isChild(held, later)
+                                        || isChild(later, held)
+                                        || (one.changes().contains(Attribute.PARENTS)
+                                                && later.top().has(Attribute.PARTITION_BY))
+                                        || (held.kind() == ObjectKind.SCHEMA
+                                                && held.object().name().equals(later.schema()))));
+    }
+
+    /** DDL on a parent reaches its children. */
+    private static boolean isChild(Located child, Located parent) {
+        return child.top().list(Attribute.PARENTS).stream()
+                .anyMatch(name -> name.replace("\"", "")
+                        .equals(parent.topName().toString().replace("\"", "")));
     }
 
     /** A script's names may be in any letter case, and leave the schema out. */

@@ -1,5 +1,7 @@
 package dev.tandem.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tandem.ddl.parse.Statement;
 import dev.tandem.ddl.translate.Omission;
 import dev.tandem.ddl.translate.Translator;
@@ -7,6 +9,7 @@ import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoEntry;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.Dialect;
+import dev.tandem.model.TandemException;
 import dev.tandem.spi.Connector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +45,27 @@ public final class ScriptPlan {
         this.dialect = dialect;
         this.translator = translator;
         this.connector = connector;
+    }
+
+    /** Refuses, before any of it is used, a script whose statements would not all take effect as they stand. */
+    public static Iterable<Statement> straight(Iterable<Statement> script) {
+        Statement end = null;
+        for (Statement statement : script) {
+            Statement.Flow flow = statement.other() == null
+                    ? Statement.Flow.NONE
+                    : statement.other().flow();
+            Statement cause = flow == Statement.Flow.UNDOES
+                    ? statement
+                    : statement.events().isEmpty() ? null : end;
+            if (cause != null) {
+                throw TandemException.refused(
+                        "BAD_SCRIPT",
+                        "%s at line %d keeps other statements from taking effect, which Tandem cannot follow; remove it, and them"
+                                .formatted(requireNonNull(cause.other()).kind(), cause.line()));
+            }
+            end = flow == Statement.Flow.ENDS ? statement : end;
+        }
+        return script;
     }
 
     /** Whether the engine can run the script's statements as they are. */

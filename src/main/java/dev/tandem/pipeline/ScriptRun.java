@@ -11,10 +11,12 @@ import dev.tandem.ddl.translate.Translator;
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoEntry;
 import dev.tandem.info.InfoFile;
+import dev.tandem.model.Attribute;
 import dev.tandem.model.DefaultRule;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.EventOutcome;
 import dev.tandem.model.EventRecord;
+import dev.tandem.model.ObjectKind;
 import dev.tandem.model.RecordView;
 import dev.tandem.model.TandemException;
 import dev.tandem.repository.History;
@@ -41,7 +43,6 @@ import org.jspecify.annotations.Nullable;
 /** Sends scripts through a job's policy and exits to one of its nodes. The job then forwards what they did there. */
 public final class ScriptRun implements AutoCloseable {
     private static final Duration LOCK_PATIENCE = Duration.ofSeconds(60);
-    private static final Set<String> DESTRUCTIVE = Set.of("DROP_TABLE", "DROP_COLUMN", "TRUNCATE_TABLE");
 
     /** {@code defaults} is null for the job's own rule, and {@code dialect} for the node's. */
     public record Script(
@@ -70,6 +71,8 @@ public final class ScriptRun implements AutoCloseable {
     private final List<String> remarks = new ArrayList<>();
     private boolean incomplete;
     private boolean stopped;
+    /** A table or a column that the script makes has been ignored or skipped. */
+    private boolean lacksPlace;
 
     public ScriptRun(JobSettings job, Node node, Connector connector, InfoFile info, History history) {
         this.job = job;
@@ -102,10 +105,10 @@ public final class ScriptRun implements AutoCloseable {
         Supplier<EventRecord.Origin> origin = () -> new EventRecord.Origin(
                 Instant.now().truncatedTo(ChronoUnit.MICROS), script.name(), node.name(), author, 0, true);
         int number = 0;
-        for (Statement statement : DdlParser.parse(
+        for (Statement statement : ScriptPlan.straight(DdlParser.parse(
                 script.text(),
                 dialect,
-                requireNonNullElse(script.defaults(), job.ddl().defaults()))) {
+                requireNonNullElse(script.defaults(), job.ddl().defaults())))) {
             others.add(statement);
             statement.problems().forEach(problem -> remark(label, ScriptPlan.entry(problem), false));
             stopped = !job.ddl().suppressErrors()
@@ -116,7 +119,7 @@ public final class ScriptRun implements AutoCloseable {
                     run + "." + ++number,
                     origin.get(),
                     plan.isNative(),
-                    incomplete || others.matters());
+                    incomplete || lacksPlace || others.matters());
             if (stopped) {
                 remark(
                         label,
@@ -185,8 +188,9 @@ public final class ScriptRun implements AutoCloseable {
                 .mapToObj(i -> guarded(gate.byExits(ruled.get(i)), steps.get(i), wary))
                 .toList();
         boolean asWritten = isNative
+                && steps.stream().allMatch(step -> step.failure() == null)
                 && decided.equals(proposed)
-                && journal.all().stream().noneMatch(record -> record.outcome().blocks());
+                && decided.stream().allMatch(record -> journal.blocker(record).isEmpty());
         if (asWritten) {
             transaction(origin, () -> run(journal.admit(decided), List.of(statement.sql()), statement.schema()));
         } else {
@@ -203,15 +207,20 @@ public final class ScriptRun implements AutoCloseable {
     }
 
     /** A script that drops data may count on an earlier step to have saved it. */
-    private static EventRecord guarded(EventRecord record, ScriptPlan.Step step, boolean wary) {
+    private EventRecord guarded(EventRecord record, ScriptPlan.Step step, boolean wary) {
         boolean undecided = record.outcome() == EventOutcome.CLEARED || record.outcome() == EventOutcome.HELD;
         if (undecided && step.failure() != null && record.sql().isEmpty()) {
             return record.as(EventOutcome.NOT_TRANSLATED, step.failure());
+        } else if (record.outcome() == EventOutcome.CLEARED
+                && !record.sql().isEmpty()
+                && record.event().object().has(Attribute.CASCADE)
+                && job.ddl().guardsDrops()) {
+            return record.as(EventOutcome.HELD, "its CASCADE, which may drop what the job's policy guards");
         }
         return wary
                         && record.outcome() == EventOutcome.CLEARED
                         && !record.sql().isEmpty()
-                        && DESTRUCTIVE.contains(record.event().type())
+                        && record.event().destroysData()
                 ? record.as(EventOutcome.HELD, "the rule that a script drops no data after a part of it was left out")
                 : record;
     }
@@ -272,6 +281,12 @@ public final class ScriptRun implements AutoCloseable {
         recorded.sort(Comparator.comparing((EventRecord record) -> record.id().length())
                 .thenComparing(EventRecord::id));
         results.addAll(recorded);
+        lacksPlace |= recorded.stream()
+                .anyMatch(
+                        record -> (record.outcome() == EventOutcome.IGNORED || record.outcome() == EventOutcome.SKIPPED)
+                                && (record.event().kind() == ObjectKind.TABLE
+                                        || record.event().kind() == ObjectKind.COLUMN)
+                                && !record.event().destroysData());
         incomplete |= recorded.stream()
                 .anyMatch(record -> record.outcome().isOpen() || record.outcome() == EventOutcome.NOT_TRANSLATED);
     }

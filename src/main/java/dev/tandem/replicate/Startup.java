@@ -1,8 +1,10 @@
 package dev.tandem.replicate;
 
 import dev.tandem.config.JobSettings;
+import dev.tandem.model.DdlEvent;
 import dev.tandem.model.EventRecord;
 import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.replicate.apply.Route;
@@ -17,6 +19,7 @@ import dev.tandem.replicate.start.DdlCheck;
 import dev.tandem.replicate.start.FirstStart;
 import dev.tandem.replicate.start.Prerequisites;
 import dev.tandem.schema.Catalog;
+import dev.tandem.schema.DdlComparison;
 import dev.tandem.schema.TableVersions;
 import dev.tandem.spi.ChangeSource;
 import dev.tandem.spi.Node;
@@ -34,6 +37,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -174,21 +178,29 @@ final class Startup {
     }
 
     private void compare(List<Stored> stored) {
-        Set<String> excused = new HashSet<>();
+        Set<TableName> tables = new HashSet<>();
+        Set<String> names = new HashSet<>();
         for (Stored direction : stored) {
             Stream.concat(
                             direction.ledger().committedStates().keySet().stream(),
                             direction.ledger().committedDeferrals().stream())
-                    .forEach(id -> excused.add(direction
+                    .forEach(id -> direction
                             .catalog()
                             .locate(id)
-                            .map(object -> object.topName().toString())
-                            .orElse(id)));
-            direction.ledger().events().committed().stream()
-                    .map(EventRecord::event)
-                    .flatMap(event -> Stream.of(event.before(), event.subject()))
-                    .forEach(object -> excused.add(object.topName().toString()));
+                            .ifPresentOrElse(
+                                    object -> tables.add(object.topName()),
+                                    () -> names.add(id.substring(id.lastIndexOf('.') + 1))));
+            for (EventRecord record : direction.ledger().events().committed()) {
+                Stream.of(record.event().before(), record.event().subject()).forEach(object -> {
+                    tables.add(object.topName());
+                    if (record.event().action() == DdlEvent.Action.RENAME) {
+                        names.add(object.object().name());
+                    }
+                });
+            }
         }
+        Predicate<DdlComparison.Difference> excused = difference ->
+                tables.contains(difference.table()) || names.stream().anyMatch(difference::mentions);
         DdlCheck.beforeRestart(
                 stored.get(0).ledger().route(),
                 stored.get(0).catalog(),

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds how two nodes' definitions of the same tables differ. Column order and constraint names do not count. */
@@ -33,6 +34,12 @@ public final class DdlComparison {
 
         public boolean isAbout(Difference other) {
             return table.equals(other.table) && aspect.equals(other.aspect);
+        }
+
+        public boolean mentions(String name) {
+            return Pattern.compile("(?<!\\w)" + Pattern.quote(name) + "(?!\\w)")
+                    .matcher(String.join(" ", table.toString(), aspect, onSource, onTarget))
+                    .find();
         }
 
         public String describe(String source, String target) {

@@ -37,6 +37,8 @@ public interface TargetSession extends AutoCloseable {
     /** False if there is no such table. */
     boolean hasRows(TableName table);
 
+    boolean hasColumn(TableName table, String column);
+
     void lockExclusively(List<TableName> tables);
 
     void truncate(List<TableName> tables);

@@ -8,6 +8,8 @@ public enum CopyMode {
     MERGE,
     /** Asked for by a person. */
     REPAIR,
+    /** Changes of the source's were passed over. If that happened in both directions, a person has to choose. */
+    CATCH_UP,
     /** The source's values changed without row events. */
     REFRESH,
     NONE

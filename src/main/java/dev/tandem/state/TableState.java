@@ -53,9 +53,8 @@ public record TableState(
     }
 
     /** A copy that was under way starts over after the release. */
-    public TableState toHeld(String why, boolean stillFlowing, boolean owesCopy) {
-        TableState held = new TableState(Status.HELD, flowing && stillFlowing, copyMode, false, drifted, why);
-        return owesCopy ? held.toCopy(CopyMode.REFRESH, why, true) : held;
+    public TableState toHeld(String why, boolean stillFlowing, CopyMode owed) {
+        return new TableState(Status.HELD, flowing, copyMode, false, drifted, why).toCopy(owed, why, stillFlowing);
     }
 
     public TableState toReleased() {

@@ -81,13 +81,14 @@ class TranslationIT {
                 create table "HR"."T" (id number generated always as identity primary key, n number(5) default s.nextval, half number default 1/2,
                     a varchar2(9 byte) default '', b varchar2(9) default q'[it's]', due date default sysdate + 1, flag char(1) default 1 check (flag in (0, 1)));
                 create table child (t_id number references hr.t);
-                create view v as select a || b as joined, a || a as nothing, decode(a, null, 'none', 'some') as d, nvl(a, 'x') as x from hr.t;
+                create view v as select a || b as joined, a || a as nothing, decode(a, null, 'none', 'some') as d, nvl(a, 'x') as x,
+                    replace(b, '''', '') as r, substr(b, 50) as s, (select 1 from dual) as one from hr.t with read only;
                 create unique index u on hr.t (case when a is null then null else a || b end);
                 alter table hr.t modify (half number(3, 1) not null) add c int default 10 + 10""", Dialect.ORACLE);
         assertThat(
                         database.run(
                                 "INSERT INTO hr.t DEFAULT VALUES RETURNING id, n, half = 0.5, a, due::date - current_date, flag, c; TABLE v"))
-                .isEqualTo("1|7|t|NULL|1|1|20\nit's|NULL|none|x");
+                .isEqualTo("1|7|t|NULL|1|1|20\nit's|NULL|none|x|its|NULL|1");
     }
 
     @Test
@@ -100,11 +101,11 @@ class TranslationIT {
                 DROP INDEX ix ON Other
                 EXEC sp_rename 'dbo.Line.A', 'B', 'COLUMN'
                 GO
-                CREATE VIEW v AS SELECT B + B + '!' AS s, Qty + Qty AS n, LEN('x ') AS l FROM dbo.Line WHERE [On] = 1""", Dialect.SQLSERVER);
+                CREATE VIEW v AS SELECT B + B + '!' AS s, Qty = Qty + Qty, LEN('x ') AS l, CAST(2.7 AS int) AS c, ISNULL([On], 0) AS o FROM dbo.Line WHERE [On] = 1""", Dialect.SQLSERVER);
         assertThat(
                         database.run(
                                 "INSERT INTO line DEFAULT VALUES RETURNING id, \"on\", twice; TABLE v; SELECT tablename FROM pg_indexes WHERE indexname LIKE '%ix'"))
-                .isEqualTo("0|t|4\naa!|4|1\nline");
+                .isEqualTo("0|t|4\naa!|4|1|2|t\nline");
     }
 
     @Test

@@ -182,6 +182,15 @@ final class PostgresSession implements TargetSession {
     }
 
     @Override
+    public boolean hasColumn(TableName table, String column) {
+        return as(null).one(
+                        Boolean.class,
+                        "SELECT EXISTS (SELECT FROM pg_attribute WHERE attrelid = to_regclass(?) AND attname = ?::name)",
+                        Quote.name(table),
+                        column);
+    }
+
+    @Override
     public void lockExclusively(List<TableName> tables) {
         onTables("LOCK TABLE %s IN ACCESS EXCLUSIVE MODE", tables);
     }

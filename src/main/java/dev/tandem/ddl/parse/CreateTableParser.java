@@ -4,6 +4,7 @@ import dev.tandem.ddl.parse.Clauses.Place;
 import dev.tandem.ddl.parse.Reading.Target;
 import dev.tandem.ddl.text.Names;
 import dev.tandem.ddl.text.SyntaxException;
+import dev.tandem.ddl.text.Token;
 import dev.tandem.ddl.text.Tokens;
 import dev.tandem.ddl.text.Words;
 import dev.tandem.model.Attribute;
@@ -45,6 +46,7 @@ final class CreateTableParser {
         boolean more = true;
         while (more && !in.atEnd()) {
             more = Clauses.accept(in, Place.TABLE, draft)
+                    || engineOption()
                     || origin()
                     || (in.in(Dialect.TERADATA) && teradataIndex())
                     || (!in.in(Dialect.POSTGRESQL) && in.accept(","));
@@ -94,6 +96,19 @@ final class CreateTableParser {
                         in.peek(afterName - in.place()).offset(), "column " + column.name() + " has no data type");
             }
         }
+    }
+
+    /** MariaDB dumps an engine's own options with their names in quotes. */
+    private boolean engineOption() {
+        boolean option = in.in(Dialect.MYSQL)
+                && in.peek().kind() == Token.Kind.QUOTED_NAME
+                && in.peek(1).is("=");
+        if (option) {
+            draft.add(
+                    Attribute.PHYSICAL,
+                    in.next().text() + in.next().text() + in.next().text());
+        }
+        return option;
     }
 
     /** Reads where the table's columns or rows come from. */

@@ -31,7 +31,7 @@ public final class DdlParser implements Iterator<Statement> {
         this.defaults =
                 dialect == Dialect.ORACLE || dialect == Dialect.SQLSERVER ? defaults : DefaultRule.WHOLE_EXPRESSION;
         this.splitter = new Splitter(lexer, dialect);
-        this.session = new Session(lexer);
+        this.session = new Session(lexer, dialect);
     }
 
     public static Iterable<Statement> parse(String script, Dialect dialect, DefaultRule defaults) {
@@ -60,10 +60,16 @@ public final class DdlParser implements Iterator<Statement> {
                 throw piece.failure();
             }
             Tokens tokens = new Tokens(piece.tokens(), dialect);
-            Reading reading = new Reading(tokens, session.schema(), defaults);
+            Reading reading = new Reading(tokens, session, defaults);
             Statement.Other other = session.follow(tokens)
                     .or(() -> new StatementParser(reading).read())
                     .orElse(null);
+            if (other != null && !other.database().isEmpty()) {
+                session.use(other.database());
+            } else if (other != null && !piece.condition().isEmpty()) {
+                // Such a ROLLBACK or RETURN is a script's way of giving up after an error.
+                other = new Statement.Other(other.kind(), other.harmless());
+            }
             List<Statement.Problem> problems = reading.refusals().stream()
                     .map(refusal -> problem(refusal.cause(), refusal.bareDefault()))
                     .toList();
@@ -71,7 +77,7 @@ public final class DdlParser implements Iterator<Statement> {
                     firstLine,
                     session.schema(),
                     other == null ? tokens.textFrom(0) : "",
-                    reading.events(piece.conditional()),
+                    reading.events(piece.condition()),
                     problems,
                     other);
         } catch (SyntaxException e) {

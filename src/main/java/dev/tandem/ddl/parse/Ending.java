@@ -20,7 +20,7 @@ final class Ending {
     private static final Set<String> PERMISSIONS = Words.of("GRANT DENY REVOKE");
     private static final Set<String> TSQL_VERBS = Words.of("""
             CREATE ALTER DROP INSERT UPDATE DELETE SELECT MERGE EXEC EXECUTE PRINT IF ELSE WHILE BEGIN END DECLARE SET USE GRANT DENY
-            REVOKE TRUNCATE COMMIT ROLLBACK RAISERROR RETURN DBCC""");
+            REVOKE TRUNCATE COMMIT ROLLBACK RAISERROR RETURN DBCC ENABLE DISABLE SAVE WAITFOR GOTO""");
 
     private final Dialect dialect;
     private final Token first;
@@ -96,6 +96,9 @@ final class Ending {
                     && blocks == 0
                     && startsTransactSql(token);
         }
+        if (dialect == Dialect.POSTGRESQL && token.is("\\") && !routine) {
+            return true;
+        }
         // A terminator or a slash that was forgotten must not hide the DDL behind it.
         boolean forgotten = routine
                 ? dialect == Dialect.ORACLE && previous.kind() == Kind.TERMINATOR
@@ -120,6 +123,7 @@ final class Ending {
             case "SELECT" -> !object.equals("VIEW") && !first.is("INSERT") && !first.is("SELECT") && !first.is("WITH");
             case "IF" -> !ahead(token, 1).equals("EXISTS") || ahead(token, 2).equals("(");
             case "MERGE" -> !ahead(token, 1).equals("RANGE") && !ahead(token, 1).equals("JOIN");
+            case "ENABLE", "DISABLE" -> !first.is("ALTER") && ahead(token, 1).equals("TRIGGER");
             case "GRANT", "ROLLBACK" -> !previous.is("WITH");
             default -> true;
         };

@@ -32,15 +32,15 @@ final class Reading {
     private record Step(Draft subject, Supplier<DdlEvent> event) {}
 
     private final Tokens tokens;
-    private final String schema;
+    private final Session session;
     private final DefaultRule defaults;
     private final List<Step> steps = new ArrayList<>(2);
     private final List<Refusal> refusals = new ArrayList<>(0);
     private final List<String> hints = new ArrayList<>(0);
 
-    Reading(Tokens tokens, String schema, DefaultRule defaults) {
+    Reading(Tokens tokens, Session session, DefaultRule defaults) {
         this.tokens = tokens;
-        this.schema = schema;
+        this.session = session;
         this.defaults = defaults;
     }
 
@@ -57,8 +57,7 @@ final class Reading {
     }
 
     Target target(ObjectKind kind, List<String> path) {
-        int last = path.size() - 1;
-        return new Target(last == 0 ? schema : path.get(last - 1), new Draft(kind, path.get(last)));
+        return new Target(session.schemaOf(path), new Draft(kind, path.get(path.size() - 1)));
     }
 
     /** The schema and the name of another table. */
@@ -139,15 +138,25 @@ final class Reading {
         return refusals;
     }
 
-    List<DdlEvent> events(boolean conditional) {
+    /** A condition is not evaluated. One that might keep data from being destroyed stays with its event as a clause. */
+    List<DdlEvent> events(String condition) {
         List<DdlEvent> events = new ArrayList<>(steps.size());
         for (Step step : steps) {
             if (!step.subject().isRefused()) {
                 if (events.isEmpty()) {
                     hints.forEach(hint -> step.subject().add(Attribute.HINTS, hint));
                 }
-                step.subject().flag(Attribute.CONDITIONAL, conditional);
-                events.add(step.event().get());
+                step.subject().flag(Attribute.CONDITIONAL, !condition.isEmpty());
+                DdlEvent event = step.event().get();
+                if (!condition.isEmpty()
+                        && event.destroysData()
+                        && (event.action() == Action.TRUNCATE
+                                || !Conditions.testsExistence(
+                                        condition, event.object().name()))) {
+                    step.subject().add(Attribute.CLAUSES, "under " + condition);
+                    event = step.event().get();
+                }
+                events.add(event);
             }
         }
         return events;

@@ -22,16 +22,16 @@ final class Splitter {
     private static final int HEAD = 40;
 
     private static final Set<String> READ_WHOLE =
-            Words.of("CREATE ALTER DROP RENAME TRUNCATE COMMENT REPLACE CT CV SET EXEC EXECUTE SP_RENAME");
+            Words.of("CREATE ALTER DROP RENAME TRUNCATE COMMENT REPLACE CT CV SET EXEC EXECUTE SP_RENAME IF");
     private static final Set<String> SQL_PLUS = Words.of("""
             @ REM REMARK PROMPT PRO SET SPOOL SPO CONNECT CONN DISCONNECT EXIT QUIT WHENEVER DEFINE DEF UNDEFINE SHOW SHO EXEC EXECUTE
             COLUMN COL DESCRIBE DESC PAUSE ACCEPT VARIABLE VAR START HOST TTITLE BTITLE CLEAR""");
 
-    /** {@code failure} is why the statement cannot be read, whatever it says. */
+    /** {@code condition} is the IF that it stands under, if any, and {@code failure} why it cannot be read, whatever it says. */
     record Piece(
             List<Token> tokens,
             int offset,
-            boolean conditional,
+            String condition,
             @Nullable SyntaxException failure) {}
 
     private final Lexer lexer;
@@ -52,7 +52,9 @@ final class Splitter {
         failure = null;
         Token first = read();
         while (failure == null && (first.kind() == Kind.TERMINATOR || first.kind() == Kind.BATCH_END)) {
-            conditions.after(first);
+            if (first.kind() == Kind.BATCH_END) {
+                conditions.endBatch();
+            }
             first = read();
         }
         if (first.kind() == Kind.END && failure == null) {
@@ -61,9 +63,9 @@ final class Splitter {
         if (!isClientCommand(first)) {
             gather(first);
         }
-        boolean conditional = dialect == Dialect.SQLSERVER && conditions.governs(tokens);
+        String condition = dialect == Dialect.SQLSERVER ? conditions.governing(tokens) : "";
         return new Piece(
-                tokens, failure != null && tokens.isEmpty() ? failure.offset() : first.offset(), conditional, failure);
+                tokens, failure != null && tokens.isEmpty() ? failure.offset() : first.offset(), condition, failure);
     }
 
     private Token read() {
@@ -93,11 +95,15 @@ final class Splitter {
             if (first.is("DELIMITER") && !rest.isEmpty()) {
                 lexer.delimiter(rest.split("\\s", 2)[0]);
             }
-            // Only its first word is kept: the rest may be a password.
-            String name = first.kind() == Kind.WORD
-                    ? first.key()
-                    : first.text() + (first.is("@") ? "" : rest.split("\\W", 2)[0]);
-            tokens.add(new Token(Kind.WORD, name, OtherStatements.CLIENT_COMMAND, name, first.offset(), first.gap()));
+            if (rest.matches("(?i)copy\\b.*\\bfrom\\s+stdin\\b.*")) {
+                lexer.skipPast("\n\\.");
+            }
+            // Only its first word is kept, and the database that psql connects to: the rest may be a password.
+            String[] words = rest.split("[^\\w-]+", 3);
+            String name = first.kind() == Kind.WORD ? first.key() : first.text() + (first.is("@") ? "" : words[0]);
+            String database = name.matches("\\\\c(onnect)?") && words.length > 1 ? words[1] : "";
+            tokens.add(
+                    new Token(Kind.WORD, name, OtherStatements.CLIENT_COMMAND, database, first.offset(), first.gap()));
         }
         return command;
     }
@@ -137,32 +143,5 @@ final class Splitter {
                     "parentheses are nested more than " + MOST_NESTING + " deep; simplify the expression"));
         }
         return failure == null;
-    }
-
-    /** Knows which of SQL Server's statements stand under an IF. */
-    private static final class Conditions {
-        private boolean pending;
-        private int blocks;
-
-        void after(Token separator) {
-            if (separator.kind() == Kind.BATCH_END) {
-                pending = false;
-                blocks = 0;
-            }
-        }
-
-        boolean governs(List<Token> statement) {
-            boolean governed = pending || blocks > 0;
-            String verb = statement.isEmpty() ? "" : statement.get(0).key();
-            if (governed
-                    && verb.equals("BEGIN")
-                    && (statement.size() == 1 || !statement.get(1).key().startsWith("TRAN"))) {
-                blocks++;
-            } else if (verb.equals("END") && blocks > 0) {
-                blocks--;
-            }
-            pending = verb.equals("IF") || verb.equals("ELSE") || verb.equals("WHILE");
-            return governed;
-        }
     }
 }

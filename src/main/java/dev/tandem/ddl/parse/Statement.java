@@ -27,10 +27,18 @@ public record Statement(
      * @param harmless whether it only steers a session or a client
      * @param database the one that it says to use, if it does
      */
-    public record Other(String kind, boolean harmless, String database) {
+    public record Other(String kind, boolean harmless, String database, Flow flow) {
         Other(String kind, boolean harmless) {
-            this(kind, harmless, "");
+            this(kind, harmless, "", Flow.NONE);
         }
+    }
+
+    /** What a statement does to those around it. */
+    public enum Flow {
+        NONE,
+        /** It takes some back, or keeps them from running. */
+        UNDOES,
+        ENDS
     }
 
     /** {@code bareDefault} is set where DDL_DEFAULT_NO_SPACE=0 turns a default down. */

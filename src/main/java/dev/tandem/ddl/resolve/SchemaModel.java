@@ -78,6 +78,11 @@ public final class SchemaModel {
                         : Optional.of(relation.self()));
     }
 
+    /** The constraints and indexes of the table that is or holds an object. */
+    public List<SchemaObject> keysOf(Located object) {
+        return relations.of(object).map(table -> List.copyOf(table.keys())).orElse(List.of());
+    }
+
     /** Whether a relation, an index or a constraint of the schema has this name. */
     public boolean isTaken(String schema, String name) {
         return relations.get(relations.key(schema, name)).isPresent()
@@ -119,7 +124,10 @@ public final class SchemaModel {
     }
 
     private Resolved apply(DdlEvent event) {
-        if (event.action() == Action.CREATE) {
+        Optional<DdlEvent> change = asColumnChange(event);
+        if (change.isPresent()) {
+            return apply(change.get());
+        } else if (event.action() == Action.CREATE) {
             return isSkipped(event) ? new Resolved(event, true) : create(event);
         }
         Optional<Located> found = find(event.before());
@@ -141,6 +149,26 @@ public final class SchemaModel {
             drop(relation, known);
         }
         return new Resolved(completed, true);
+    }
+
+    /** SQL Server drops a default as a constraint, and Teradata changes a column by adding it again. */
+    private Optional<DdlEvent> asColumnChange(DdlEvent event) {
+        Located subject = event.subject();
+        if (dialect == Dialect.SQLSERVER && event.action() == Action.DROP && event.kind() == ObjectKind.CONSTRAINT) {
+            return relations.of(subject).stream()
+                    .flatMap(table -> table.columns().stream())
+                    .filter(column -> column.text(Attribute.DEFAULT_NAME)
+                            .equalsIgnoreCase(event.object().name()))
+                    .findFirst()
+                    .map(column -> DdlEvent.alter(
+                            subject.with(SchemaObject.named(ObjectKind.COLUMN, column.name())),
+                            Map.of(Attribute.DEFAULT, List.of(), Attribute.DEFAULT_NAME, List.of())));
+        }
+        boolean again = dialect == Dialect.TERADATA
+                && event.action() == Action.CREATE
+                && event.kind() == ObjectKind.COLUMN
+                && find(subject).isPresent();
+        return again ? Optional.of(DdlEvent.alter(subject, event.object().attributes())) : Optional.empty();
     }
 
     /** The known object, under its names as the statement wrote them. */

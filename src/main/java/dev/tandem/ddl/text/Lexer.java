@@ -160,6 +160,10 @@ public final class Lexer {
                 && !isWordPart(matcher.end())) {
             at = matcher.end();
             return token(Kind.NUMBER, start, "", "");
+        } else if (first == '$' && dialect == Dialect.SQLSERVER && looksAt(NUMBER, at + 1)) {
+            // An amount of money.
+            at = matcher.end();
+            return token(Kind.NUMBER, start + 1, "", "");
         } else if (isWordPart(at)) {
             return word(start);
         } else if (first == '/' && dialect == Dialect.ORACLE && gap == Gap.LINE && looksAt(BLANK_REST, at + 1)) {

@@ -13,6 +13,7 @@ import dev.tandem.model.SchemaObject;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -25,6 +26,8 @@ final class ColumnTranslation {
     private static final List<Attribute> OF_COUNTER =
             List.of(Attribute.START, Attribute.INCREMENT, Attribute.MINIMUM, Attribute.MAXIMUM, Attribute.CYCLE);
     private static final Pattern ZERO_DATE = Pattern.compile("'(0000|\\d{4}-00|\\d{4}-\\d\\d-00).*");
+
+    private static final Pattern ISO_DATE = Pattern.compile("'(\\d{4}-\\d\\d-\\d\\d|\\d{8})([ T].*)?'");
 
     private final Dialect from;
     private final EventTranslation.Context context;
@@ -97,6 +100,36 @@ final class ColumnTranslation {
         return attributes;
     }
 
+    /** The rows that are there get what the other engine would give them, which need not be the default. */
+    Map<Attribute, List<String>> added(SchemaObject column) {
+        Map<Attribute, List<String>> attributes = of(column, column::has);
+        List<String> lasting = attributes.getOrDefault(Attribute.DEFAULT, List.of());
+        List<String> first = lasting;
+        if (from == Dialect.SQLSERVER
+                && !column.has(Attribute.NOT_NULL)
+                && !column.has(Attribute.IDENTITY)
+                && !column.text(Attribute.HINTS).toUpperCase(Locale.ROOT).contains("WITH VALUES")) {
+            first = List.of();
+        } else if (from == Dialect.MYSQL
+                && column.has(Attribute.NOT_NULL)
+                && Stream.of(Attribute.DEFAULT, Attribute.IDENTITY, Attribute.GENERATED_AS)
+                        .noneMatch(column::has)) {
+            first = Expressions.read(column, from)
+                    .map(LogicalType::family)
+                    .filter(family -> !column.text(Attribute.TYPE).startsWith("enum"))
+                    .flatMap(family ->
+                            family.isNumber() ? Stream.of("0") : family.isText() ? Stream.of("''") : Stream.empty())
+                    .toList();
+        }
+        if (!first.equals(lasting)
+                && !attributes.containsKey(Attribute.GENERATED_AS)
+                && !column.text(Attribute.TYPE).equals("serial")) {
+            attributes.put(Attribute.DEFAULT, first);
+            after.add(DdlEvent.alter(subject, Map.of(Attribute.DEFAULT, lasting)));
+        }
+        return attributes;
+    }
+
     private @Nullable Term generated(SchemaObject column) {
         try {
             return expressions.term(column.text(Attribute.GENERATED_AS), true);
@@ -127,8 +160,15 @@ final class ColumnTranslation {
             Sort sort = type.map(known -> Sort.of(known.family())).orElseGet(() -> expressions.sortOf(column.name()));
             if (sort == Sort.MOMENT && (ZERO_DATE.matcher(value.text()).matches() || value.sort() == Sort.DIGITS)) {
                 throw new Untranslatable("a zero date");
-            } else if (value.sort() == Sort.BOOLEAN && sort == Sort.NUMBER) {
-                return List.of(value.text().equals("TRUE") ? "1" : "0");
+            } else if (sort == Sort.MOMENT
+                    && value.sort() == Sort.TEXT
+                    && !ISO_DATE.matcher(value.text()).matches()) {
+                throw new Untranslatable("a date whose form depends on the session");
+            } else if (sort == Sort.TEXT && value.text().startsWith("uuid_send(")) {
+                return List.of("upper(encode(" + value.text() + ", 'hex'))");
+            } else if (value.sort() == Sort.TEXT
+                    && type.filter(known -> known.family() == Family.BYTES).isPresent()) {
+                return List.of("convert_to(" + value.text() + ", 'UTF8')");
             }
             boolean bits = type.filter(known -> known.family() == Family.BITS).isPresent();
             if (bits) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Translates one event. */
@@ -41,6 +42,8 @@ final class EventTranslation {
             Attribute.AFTER);
     private static final List<Attribute> OF_MEANING =
             List.of(Attribute.COLLATION, Attribute.UPPERCASE, Attribute.CASE_SPECIFIC, Attribute.TIME_INDEX);
+
+    private static final Pattern AROUND_QUERY = Pattern.compile("(?i)^LOCK(ING)? ROW (FOR )?ACCESS | WITH READ ONLY$");
 
     private final Context context;
     private final Naming naming;
@@ -77,8 +80,23 @@ final class EventTranslation {
                         naming.of(event.before(), false),
                         subject.with(subject.object().with(stated))));
             case DROP, TRUNCATE -> {
-                if (event.action() == Action.TRUNCATE && object.has(Attribute.CLAUSES)) {
-                    throw new Untranslatable(object.text(Attribute.CLAUSES));
+                if (object.has(Attribute.CLAUSES)) {
+                    throw new Untranslatable(event.action() + " " + object.text(Attribute.CLAUSES));
+                } else if (object.name().isEmpty()
+                        && event.kind() != ObjectKind.PRIMARY_KEY
+                        && context.target()
+                                .find(subject.with(
+                                        subject.object().with(Attribute.KEY, naming.of(object.list(Attribute.KEY)))))
+                                .isEmpty()) {
+                    throw new Untranslatable("a key that is named by its columns");
+                } else if (context.from() == Dialect.MYSQL && event.kind() == ObjectKind.COLUMN) {
+                    context.target().keysOf(subject).stream()
+                            .filter(key -> key.list(Attribute.KEY).size() > 1
+                                    && key.list(Attribute.KEY)
+                                            .contains(subject.object().name()))
+                            .forEach(key -> omissions.add(new Omission(
+                                    "what MySQL keeps of " + key.name() + ", which PostgreSQL drops with the column",
+                                    false)));
                 }
                 listClauses(object, "", omissions);
                 stated.put(
@@ -132,7 +150,7 @@ final class EventTranslation {
                             .with(columns.of(counted, counted::has)));
                 }
             }
-            case COLUMN -> attributes.putAll(columns.of(object, this::states));
+            case COLUMN -> attributes.putAll(columns.added(object));
             case VIEW, MATERIALIZED_VIEW -> view(attributes);
             case SEQUENCE -> attributes.putAll(ColumnTranslation.counter(object, this::states));
             default -> attributes.putAll(new KeyTranslation(context, expressions, omissions).of(object));
@@ -160,8 +178,13 @@ final class EventTranslation {
 
     private void view(Map<Attribute, List<String>> attributes) {
         attributes.put(Attribute.COLUMN_NAMES, naming.of(event.object().list(Attribute.COLUMN_NAMES)));
-        attributes.put(
-                Attribute.DEFINITION, List.of(expressions.query(event.object().text(Attribute.DEFINITION))));
+        String query = AROUND_QUERY
+                .matcher(event.object().text(Attribute.DEFINITION))
+                .replaceAll(found -> {
+                    omissions.add(new Omission(found.group().strip(), found.start() == 0));
+                    return "";
+                });
+        attributes.put(Attribute.DEFINITION, List.of(expressions.query(query)));
     }
 
     private List<DdlEvent> change(Map<Attribute, List<String>> attributes) {
@@ -187,7 +210,9 @@ final class EventTranslation {
             omissions.add(new Omission("AUTO_INCREMENT = " + object.text(Attribute.START), false));
         }
         if (object.has(Attribute.CLAUSES)
-                && attributes.keySet().stream().allMatch(attribute -> attribute.role() == Attribute.Role.STATED)) {
+                && (event.kind() == ObjectKind.SEQUENCE
+                        || attributes.keySet().stream()
+                                .allMatch(attribute -> attribute.role() == Attribute.Role.STATED))) {
             throw new Untranslatable(object.text(Attribute.CLAUSES));
         }
         return columns.around(DdlEvent.alter(subject, attributes));

@@ -13,8 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Puts one expression or query into PostgreSQL's words, or says what stands in the way. */
 final class ExpressionTranslator {
@@ -22,14 +20,14 @@ final class ExpressionTranslator {
     static final int MOST_GROWTH = 1_000_000;
 
     private static final int MOST_NESTING = 250;
-    private static final Pattern AGGREGATE = Pattern.compile("\\b(count|sum|avg|min|max)\\(");
+
     private static final Set<String> KEYWORDS = Words.of("""
             SELECT DISTINCT ALL FROM WHERE GROUP BY HAVING ORDER ASC DESC AS ON USING JOIN INNER LEFT RIGHT FULL OUTER CROSS NATURAL
             UNION INTERSECT EXCEPT WITH RECURSIVE AND OR NOT IS IN EXISTS ANY SOME BETWEEN LIKE ESCAPE WHEN THEN ELSE OVER PARTITION
             UNBOUNDED PRECEDING FOLLOWING BOTH LEADING TRAILING FOR CHECK OPTION""");
     private static final Set<String> OTHER_SYNTAX = Words.of("""
             CONNECT PRIOR ROWNUM ROWID DUAL PIVOT UNPIVOT APPLY TOP QUALIFY SAMPLE LOCKING LOCK REGEXP RLIKE XOR DIV COLLATE BINARY
-            SEPARATOR STRAIGHT_JOIN FETCH OFFSET LIMIT ROWS NULLS NOLOCK ROLLUP CUBE ONLY WITHIN KEEP XML BROWSE""");
+            SEPARATOR STRAIGHT_JOIN FETCH OFFSET LIMIT ROWS NULLS NOLOCK ROLLUP CUBE ONLY WITHIN KEEP XML BROWSE CONSTRAINT""");
     private static final Map<String, String> SYMBOLS = Map.of("!=", "<>", "^=", "<>", "<=>", "IS NOT DISTINCT FROM");
     private static final Set<String> PLAIN_SYMBOLS = Words.of("+ - * / % || = <> < > <= >= ,");
     private static final Set<String> UNITS = Words.of("YEAR MONTH DAY HOUR MINUTE SECOND");
@@ -72,41 +70,33 @@ final class ExpressionTranslator {
         }
         List<Term> terms = new ArrayList<>();
         while (closing.isEmpty() ? !in.atEnd() : !in.is(closing)) {
-            terms.add(term(terms));
-        }
-        depth--;
-        List<Term> rewritten = operators.rewrite(terms);
-        if (dialect == Dialect.MYSQL) {
-            requireFullGrouping(rewritten);
-        }
-        return rewritten;
-    }
-
-    /** MySQL can select a column that follows from the grouped ones across a join, which PostgreSQL refuses. */
-    private static void requireFullGrouping(List<Term> query) {
-        int grouping = query.indexOf(Term.syntax("GROUP"));
-        Set<Term> grouped = grouping < 0
-                ? Set.of()
-                : query.stream()
-                        .skip(grouping)
-                        .takeWhile(term -> !term.is("ORDER"))
-                        .collect(Collectors.toSet());
-        for (int i = 1; i < grouping && !query.get(i).is("FROM"); i++) {
-            Term item = query.get(i);
-            if (item.isValue()
-                    && !query.get(i - 1).is("AS")
-                    && !query.get(i - 1).isValue()
-                    && item.text().contains("\"")
-                    && !grouped.contains(item)
-                    && !AGGREGATE.matcher(item.text()).find()) {
-                throw new Untranslatable("a column that is neither grouped nor aggregated");
+            if (!in.accept("FROM", "DUAL")) {
+                terms.add(term(terms));
             }
         }
+        depth--;
+        return Queries.adapt(operators.rewrite(terms), dialect);
     }
 
     private Term term(List<Term> before) {
         Token token = in.peek();
         Term previous = before.isEmpty() ? Term.syntax("") : before.get(before.size() - 1);
+        if ((previous.is("IS") && !token.is("NOT") && !token.is("NULL"))
+                || (previous.isValue() && token.kind() == Token.Kind.STRING)) {
+            throw new Untranslatable(previous.text() + " " + token.text());
+        } else if (token.is("OVER")
+                && dialect == Dialect.TERADATA
+                && !previous.text().matches("(row_number|rank|dense_rank)\\(.*")) {
+            throw new Untranslatable("a window, whose default frame differs,");
+        } else if (token.is("MOD") && previous.isValue()) {
+            in.next();
+            return Term.syntax("%");
+        } else if (token.is("LIMIT")
+                && in.peek(1).kind() == Token.Kind.NUMBER
+                && !in.peek(2).is(",")
+                && !before.contains(Term.syntax("ORDER"))) {
+            return Term.syntax(in.next().key());
+        }
         return switch (token.kind()) {
             case STRING ->
                 previous.is("AS") ? new Term(scope.name(List.of(in.next().value())), Sort.UNKNOWN) : string(previous);
@@ -284,6 +274,12 @@ final class ExpressionTranslator {
     private Term cast(Term value, SqlType type) {
         LogicalType logical =
                 Types.read(type.toString(), dialect).orElseThrow(() -> new Untranslatable("the type " + type));
-        return new Term("CAST(" + value.text() + " AS " + Types.postgresql(logical) + ")", Sort.of(logical.family()));
+        boolean truncates = logical.family().isInteger()
+                && value.sort() == Sort.NUMBER
+                && (dialect == Dialect.SQLSERVER || dialect == Dialect.TERADATA);
+        String operand = truncates
+                ? "trunc(CAST(" + value.text() + " AS numeric))"
+                : (logical.family().isText() ? value.printable() : value).text();
+        return new Term("CAST(" + operand + " AS " + Types.postgresql(logical) + ")", Sort.of(logical.family()));
     }
 }

@@ -45,7 +45,10 @@ final class Functions {
             LENGTH 1 NUMBER char_length($1)
             LN 1 NUMBER ln($1)
             INSTR 2 NUMBER strpos($*)
-            CONCAT 2 TEXT concat($*)
+            CONCAT 2 TEXT nullif(concat($*), '')
+            TRIM,LTRIM,RTRIM,SUBSTR * TEXT nullif($0($*), '')
+            REPLACE 2 TEXT nullif(replace($1, coalesce($2, ''), ''), '')
+            REPLACE 3 TEXT nullif(replace($1, coalesce($2, ''), coalesce($3, '')), '')
             INITCAP,CHR 1 TEXT $0($1)
             SYS_GUID 0 UNKNOWN uuid_send(gen_random_uuid())
             EMPTY_CLOB,EMPTY_BLOB 0 UNKNOWN ''
@@ -62,6 +65,7 @@ final class Functions {
             CHARINDEX 2 NUMBER strpos($2, $1)
             CONCAT * TEXT concat($*)
             COUNT_BIG * NUMBER count($*)
+            AVG 1 NUMBER (sum($1) / nullif(count($1), 0))
             NEWID,NEWSEQUENTIALID 0 UNKNOWN gen_random_uuid()
             YEAR,MONTH,DAY 1 NUMBER CAST(extract($0 FROM $1) AS integer)
             """,
@@ -70,7 +74,9 @@ final class Functions {
             CURDATE,CURRENT_DATE 0 MOMENT CURRENT_DATE
             UTC_TIMESTAMP * MOMENT (CURRENT_TIMESTAMP AT TIME ZONE 'UTC')
             IFNULL 2 UNKNOWN coalesce($*)
-            IF 3 UNKNOWN CASE WHEN CAST($1 AS integer) <> 0 THEN $2 ELSE $3 END
+            IF 3 UNKNOWN CASE WHEN $1 THEN $2 ELSE $3 END
+            TRUE - DIGITS 1
+            FALSE - DIGITS 0
             LENGTH 1 NUMBER octet_length($1)
             LCASE 1 TEXT lower($1)
             UCASE 1 TEXT upper($1)
@@ -82,6 +88,7 @@ final class Functions {
             """,
             Dialect.TERADATA, """
             DATE - MOMENT CURRENT_DATE
+            TIME - UNKNOWN LOCALTIME(0)
             USER - TEXT CURRENT_USER
             NVL 2 UNKNOWN coalesce($*)
             ZEROIFNULL 1 NUMBER coalesce($1, 0)
@@ -115,7 +122,8 @@ final class Functions {
                 || templates.containsKey(name + "/*");
     }
 
-    Term call(String name, List<Term> arguments) {
+    Term call(String name, List<Term> given) {
+        List<Term> arguments = adapted(name, given);
         if (name.equals("DECODE") && dialect != Dialect.MYSQL && arguments.size() > 2) {
             return decode(arguments);
         } else if (name.equals("CONCAT") && dialect == Dialect.MYSQL) {
@@ -143,6 +151,27 @@ final class Functions {
                 ? Sort.UNKNOWN
                 : arguments.get(0).sort();
         return new Term(text, template.sort() == Sort.UNKNOWN && !text.startsWith("CASE") ? first : template.sort());
+    }
+
+    private List<Term> adapted(String name, List<Term> given) {
+        if (given.stream().mapToLong(term -> term.text().length()).sum() > ExpressionTranslator.MOST_GROWTH) {
+            throw new Untranslatable("a call of this size");
+        } else if (name.equals("IF") && !given.isEmpty() && given.get(0).sort() != Sort.BOOLEAN) {
+            return Stream.concat(
+                            Stream.of(new Term("(" + given.get(0).text() + ") <> '0'", Sort.BOOLEAN)),
+                            given.stream().skip(1))
+                    .toList();
+        } else if (name.startsWith("CONCAT")) {
+            return given.stream().map(Term::printable).toList();
+        } else if (dialect == Dialect.MYSQL
+                && name.matches("SUM|AVG|MIN|MAX")
+                && given.size() == 1
+                && given.get(0).sort() == Sort.BOOLEAN) {
+            return List.of(new Term("CAST(" + given.get(0).text() + " AS integer)", Sort.NUMBER));
+        }
+        return name.matches("COALESCE|NULLIF|NVL|ISNULL|IFNULL")
+                ? given.stream().map(term -> term.against(given.get(0))).toList()
+                : given;
     }
 
     static String asText(Term term) {

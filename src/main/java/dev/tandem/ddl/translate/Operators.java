@@ -48,6 +48,7 @@ final class Operators {
 
     private Term chain(List<Term> terms) {
         if (terms.stream().anyMatch(term -> term.is("||"))) {
+            terms.forEach(Term::printable);
             return dialect == Dialect.ORACLE
                     ? concatenation(terms)
                     : new Term(Term.join(terms).text(), Sort.TEXT);

@@ -1,7 +1,9 @@
 package dev.tandem.ddl.translate;
 
+import dev.tandem.ddl.text.Words;
 import dev.tandem.model.LogicalType;
 import java.util.List;
+import java.util.Set;
 
 /** A translated piece of an expression. */
 record Term(String text, Sort sort) {
@@ -27,6 +29,8 @@ record Term(String text, Sort sort) {
         }
     }
 
+    private static final Set<String> LOGIC = Words.of("= <> < > <= >= AND OR NOT IS IN LIKE BETWEEN EXISTS");
+
     static Term syntax(String text) {
         return new Term(text, Sort.SYNTAX);
     }
@@ -46,6 +50,14 @@ record Term(String text, Sort sort) {
                 : this;
     }
 
+    /** Each engine prints truth values and times in its own way, and some by the session's settings. */
+    Term printable() {
+        if (sort == Sort.BOOLEAN || sort == Sort.MOMENT) {
+            throw new Untranslatable((sort == Sort.BOOLEAN ? "a truth value" : "a time") + " that is made into text");
+        }
+        return this;
+    }
+
     static Term join(List<Term> terms) {
         if (terms.size() == 1) {
             return terms.get(0);
@@ -53,6 +65,8 @@ record Term(String text, Sort sort) {
         StringBuilder text = new StringBuilder();
         terms.forEach(
                 term -> text.append(text.isEmpty() || term.is(",") ? "" : " ").append(term.text));
-        return new Term(text.toString(), Sort.UNKNOWN);
+        boolean condition = terms.stream().anyMatch(term -> !term.isValue() && LOGIC.contains(term.text))
+                && !terms.get(0).is("SELECT");
+        return new Term(text.toString(), condition ? Sort.BOOLEAN : Sort.UNKNOWN);
     }
 }

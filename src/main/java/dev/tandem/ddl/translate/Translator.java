@@ -10,10 +10,13 @@ import dev.tandem.model.Dialect;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -34,6 +37,7 @@ public final class Translator {
             @Nullable String failure) {}
 
     private static final int MOST_EARLY_KEYS = 5000;
+    private static final String ELSEWHERE = "an object of another database than the script's first";
 
     private final Dialect from;
     private final SchemaModel source;
@@ -45,6 +49,10 @@ public final class Translator {
     private final Set<DdlEvent> early = new LinkedHashSet<>();
 
     private final Set<String> leftOut = new HashSet<>();
+    /** How the script spells each table that it has made. */
+    private final Map<TableName, String> spellings = new HashMap<>();
+
+    private boolean begun;
     private final Set<String> schemas = new HashSet<>(Set.of("", "public"));
 
     /** For a script that may be run on any database. */
@@ -88,9 +96,10 @@ public final class Translator {
     }
 
     public List<Translation> translate(Statement statement) {
-        if (statement.other() != null && !statement.other().database().isEmpty()) {
+        if (!begun && statement.other() != null && !statement.other().database().isEmpty()) {
             naming.use(statement.other().database());
         }
+        begun |= !statement.events().isEmpty();
         if (from == Dialect.POSTGRESQL) {
             return target.apply(statement.events()).stream().map(this::asItIs).toList();
         }
@@ -123,6 +132,9 @@ public final class Translator {
 
     private Translation asItIs(Resolved resolved) {
         DdlEvent event = resolved.event();
+        if (isElsewhere(event)) {
+            return new Translation(event, List.of(), List.of(), new Untranslatable(ELSEWHERE).reason());
+        }
         boolean inDefinition = event.action() == Action.CREATE
                 && event.subject().holder() != null
                 && event.kind() != ObjectKind.COLUMN;
@@ -132,6 +144,26 @@ public final class Translator {
                 .forEach(object -> EventTranslation.listClauses(object, "", omissions));
 
         return new Translation(event, isIdle(resolved) ? List.of() : List.of(event), omissions, null);
+    }
+
+    private static boolean isElsewhere(DdlEvent event) {
+        return event.subject().schema().contains(".");
+    }
+
+    /** Two of MySQL's tables may differ by letter case alone, and would be one here. */
+    private void requireOwnName(DdlEvent event) {
+        TableName folded = naming.of(event.before(), false).topName();
+        String spelling = event.before().top().name();
+        if (from == Dialect.MYSQL && !spellings.getOrDefault(folded, spelling).equals(spelling)) {
+            throw new Untranslatable(spelling + " beside " + spellings.get(folded));
+        } else if (event.kind().isRelation() && event.action() != Action.ALTER && event.action() != Action.TRUNCATE) {
+            spellings.remove(folded);
+            if (event.action() != Action.DROP) {
+                spellings.put(
+                        naming.of(event.subject(), false).topName(),
+                        event.object().name());
+            }
+        }
     }
 
     private boolean isIdle(Resolved resolved) {
@@ -154,9 +186,14 @@ public final class Translator {
         boolean createsRelation =
                 event.action() == Action.CREATE && event.subject().holder() == null;
         try {
-            if (!createsRelation && leftOut.contains(table)) {
+            if (!createsRelation
+                    && leftOut.contains(naming.of(event.before().top().name()))) {
+                leftOut.add(table);
                 throw new Untranslatable(table);
+            } else if (isElsewhere(event)) {
+                throw new Untranslatable(ELSEWHERE);
             }
+            requireOwnName(event);
             List<DdlEvent> events = new ArrayList<>();
             String schema = naming.schema(event.subject().schema());
             List<DdlEvent> translated = new EventTranslation(
@@ -178,7 +215,9 @@ public final class Translator {
             leftOut.remove(table);
             return new Translation(event, events, omissions, null);
         } catch (Untranslatable e) {
-            if (createsRelation) {
+            if (createsRelation
+                    && !isElsewhere(event)
+                    && !target.isTaken(naming.schema(event.subject().schema()), table)) {
                 leftOut.add(table);
             }
             return new Translation(event, List.of(), List.of(), e.reason());

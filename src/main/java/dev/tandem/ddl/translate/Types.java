@@ -91,6 +91,7 @@ final class Types {
             case "bigint" -> unsigned ? Family.DECIMAL.of(20) : Family.BIGINT.any();
             case "serial", "unsigned" -> Family.DECIMAL.of(20);
             case "signed" -> Family.BIGINT.any();
+            case "decimal" -> decimal(type, 10);
             case "float" -> Family.REAL.any();
             case "bit" -> Family.BITS.of(argument(type, 0, 1));
             case "char" -> type.arguments().isEmpty() ? Family.VARCHAR.any() : null;

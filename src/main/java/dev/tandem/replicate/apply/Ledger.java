@@ -215,7 +215,7 @@ public final class Ledger {
         if (old.isOutOfSync() || old.copyMode() == CopyMode.MERGE) {
             return false;
         }
-        set(tableId, old.toCopy(CopyMode.REFRESH, reason, false));
+        set(tableId, old.toCopy(CopyMode.CATCH_UP, reason, false));
         copyRequests.add(tableId);
         return true;
     }
@@ -229,7 +229,7 @@ public final class Ledger {
                                 .noneMatch(record -> record.outcome().blocks()))) {
             return false;
         }
-        set(tableId, old.toHeld(old.isHeld() ? old.reason() : MISFIT_WHILE_HELD, false, true));
+        set(tableId, old.toHeld(old.isHeld() ? old.reason() : MISFIT_WHILE_HELD, false, CopyMode.CATCH_UP));
         return true;
     }
 

@@ -27,8 +27,8 @@ public interface SchemaFollower {
     /** {@code empty} is given the tables that are to be emptied now. */
     void follow(Truncation statement, Consumer<List<TableShape>> empty);
 
-    /** Whether the target has dropped this column, and the source holds that event back. */
-    boolean dropIsHeld(TableName table, String column);
+    /** The columns that the target has dropped from a table, while the source holds those events back. */
+    List<String> heldDrops(TableName table);
 
     void committed();
 }

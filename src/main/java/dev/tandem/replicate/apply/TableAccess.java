@@ -41,8 +41,17 @@ final class TableAccess {
         }
         try {
             RowWriter writer = ledger.session().rows(table);
+            List<String> heldDrops = schema.heldDrops(table.name());
+            heldDrops.stream()
+                    .filter(column -> table.columnNames().contains(column)
+                            && !writer.missingColumns().contains(column))
+                    .findFirst()
+                    .ifPresent(column -> {
+                        throw new MisfitException("column " + column + " was made anew on "
+                                + ledger.route().target().name() + ", and its drop is held");
+                    });
             for (String column : writer.missingColumns()) {
-                if (!droppedByTarget(table.name(), column)) {
+                if (!heldDrops.contains(column) && !droppedByTarget(table.name(), column)) {
                     throw new MisfitException("column " + column + " does not exist on "
                             + ledger.route().target().name());
                 }
@@ -60,9 +69,8 @@ final class TableAccess {
         List<String> names = List.of(table.schema(), table.name(), column);
         Predicate<Change> drops = statement -> statement instanceof SchemaChange ddl
                 && ddl.drops().stream().anyMatch(drop -> drop.names().equals(names));
-        // In this order, so that a drop which is released meanwhile is found in the source's log.
-        return schema.dropIsHeld(table, column)
-                || (targetDdlIsOnItsWay()
+        // A drop that was held and has been released is found in the source's log.
+        return (targetDdlIsOnItsWay()
                         && arbiter.statementsAfter(seen, arbiter.targetLog().lastDdl())
                                 .anyMatch(drops))
                 || arbiter.echoesOnSourceAfter(applied).anyMatch(drops);

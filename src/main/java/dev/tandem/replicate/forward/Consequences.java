@@ -2,6 +2,7 @@ package dev.tandem.replicate.forward;
 
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
+import dev.tandem.model.EventOutcome;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
@@ -14,6 +15,7 @@ import dev.tandem.state.CopyMode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds the tables whose rows a statement has changed, or brought into the job, without row events. */
 final class Consequences {
@@ -38,11 +40,19 @@ final class Consequences {
     }
 
     void draw(List<DdlWriter.Outcome> outcomes, List<DdlEvent> givenUp) {
+        Stream.concat(
+                        givenUp.stream(),
+                        outcomes.stream()
+                                .filter(outcome -> outcome.failure() != null)
+                                .map(DdlWriter.Outcome::event))
+                .filter(event -> event.action() == DdlEvent.Action.RENAME)
+                .forEach(this::ofOldName);
         givenUp.stream().filter(event -> event.subject().top().holdsRows()).forEach(event -> {
             if (event.kind() == ObjectKind.TABLE) {
                 ofTable(event, false, true);
             } else if (event.kind() == ObjectKind.COLUMN) {
                 ofColumn(event, false, false);
+                ofOlderColumn(event);
             }
         });
         // A change to a partitioned table reaches its partitions, whose own events then find nothing left to do.
@@ -54,12 +64,44 @@ final class Consequences {
                 ofTable(event, outcome.changed(), false);
             } else if (event.subject().top().holdsRows() && event.kind() == ObjectKind.COLUMN) {
                 ofColumn(event, emptied, converted);
+                if (!outcome.changed() && outcome.failure() == null) {
+                    ofOlderColumn(event);
+                }
             }
         }
         recomputed.stream()
                 .filter(id -> !newcomers.contains(id)
                         && catalog.locate(id).filter(catalog::isSelected).isPresent())
                 .forEach(id -> ledger.requestCopy(id, CopyMode.REFRESH, "DDL changed its values without logging them"));
+    }
+
+    /** The target has kept a name that now means something else on the source. */
+    private void ofOldName(DdlEvent rename) {
+        for (Located table : Dependents.of(rename, catalog)) {
+            if (rename.kind() == ObjectKind.SCHEMA && ledger.session().hasRows(table.topName())) {
+                ledger.outOfSync(table.object().id(), table.topName(), rename + " was not applied", false);
+            } else if (rename.kind() == ObjectKind.ENUM_VALUE) {
+                ledger.requestCopy(table.object().id(), CopyMode.REFRESH, rename + " was not applied");
+            }
+        }
+    }
+
+    /** After DDL that was not applied, the target's column of this name may be another one, with other values. */
+    private void ofOlderColumn(DdlEvent event) {
+        String table = event.subject().top().id();
+        boolean suspect = ledger.state(table).drifted()
+                || ledger.events().all().stream()
+                        .anyMatch(record -> record.outcome() == EventOutcome.FAILED
+                                && record.event().subject().top().id().equals(table));
+        if (suspect
+                && (event.action() == DdlEvent.Action.CREATE || event.action() == DdlEvent.Action.RENAME)
+                && ledger.session()
+                        .hasColumn(event.subject().topName(), event.object().name())) {
+            ledger.requestCopy(
+                    table,
+                    CopyMode.REFRESH,
+                    "the target had a column " + event.object().name() + " before " + event);
+        }
     }
 
     private void ofTable(DdlEvent event, boolean changed, boolean givenUp) {

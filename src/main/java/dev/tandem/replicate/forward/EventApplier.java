@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Runs DDL events on the target, and records what became of each. A failure is suppressed or stops the job, but is never hidden. */
 public final class EventApplier {
@@ -215,6 +216,13 @@ public final class EventApplier {
         journal.record(record);
         if (isFinal && changesShape(event, failure) && event.subject().top().holdsRows()) {
             ledger.outOfSync(event.subject().top().id(), event.subject().topName(), failureText(record), false);
+        } else if (isFinal
+                && event.type().equals("DROP_TABLE")
+                && event.object().has(Attribute.PARENTS)) {
+            ledger.set(
+                    event.subject().toString(),
+                    TableState.LIVE.toOutOfSync(
+                            "its rows are still in its parent, because " + failureText(record), false));
         }
     }
 
@@ -258,17 +266,15 @@ public final class EventApplier {
                 : same && (failed.action() == DdlEvent.Action.CREATE || failed.action() == DdlEvent.Action.DROP);
     }
 
-    /** A table that the target keeps under a name which the source has given up is known by that name. */
+    /** Names that only one node has are remembered, since other tables' definitions may differ by them. */
     private void drifted(DdlEvent event) {
         SchemaObject table = event.subject().top();
-        boolean leavesName = event.kind() == ObjectKind.TABLE
-                && (event.action() == DdlEvent.Action.DROP || event.action() == DdlEvent.Action.RENAME);
-        if (leavesName) {
-            ledger.set(event.before().toString(), TableState.LIVE.toDrifted());
+        boolean dropsTable = event.kind() == ObjectKind.TABLE && event.action() == DdlEvent.Action.DROP;
+        if (dropsTable || event.action() == DdlEvent.Action.RENAME) {
+            Stream.of(event.before(), event.subject())
+                    .forEach(name -> ledger.set(name.toString(), TableState.LIVE.toDrifted()));
         }
-        if (table.kind() == ObjectKind.TABLE
-                && event.action() != DdlEvent.Action.TRUNCATE
-                && !(leavesName && event.action() == DdlEvent.Action.DROP)) {
+        if (table.kind() == ObjectKind.TABLE && event.action() != DdlEvent.Action.TRUNCATE && !dropsTable) {
             ledger.set(table.id(), ledger.state(table.id()).toDrifted());
         }
     }

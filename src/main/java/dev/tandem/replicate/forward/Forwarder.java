@@ -158,14 +158,15 @@ public final class Forwarder implements SchemaFollower {
     }
 
     @Override
-    public boolean dropIsHeld(TableName table, String column) {
+    public List<String> heldDrops(TableName table) {
         return openOnSource.get().stream()
                 .filter(record -> record.outcome().blocks())
                 .map(EventRecord::event)
-                .anyMatch(event -> event.action() == DdlEvent.Action.DROP
+                .filter(event -> event.action() == DdlEvent.Action.DROP
                         && event.kind() == ObjectKind.COLUMN
-                        && event.subject().topName().equals(table)
-                        && event.object().name().equals(column));
+                        && event.subject().topName().equals(table))
+                .map(event -> event.object().name())
+                .toList();
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.schema.Catalog;
+import dev.tandem.state.CopyMode;
 import dev.tandem.state.TableState;
 import java.util.HashMap;
 import java.util.Map;
@@ -86,7 +87,10 @@ final class Holds {
         wanted.forEach((id, hold) -> {
             TableState state = ledger.state(id);
             if (!state.isOutOfSync()) {
-                changes.put(id, state.toHeld(hold.reason(), hold.flowing(), hold.owesCopy()));
+                changes.put(
+                        id,
+                        state.toHeld(
+                                hold.reason(), hold.flowing(), hold.owesCopy() ? CopyMode.REFRESH : CopyMode.NONE));
             }
         });
         changes.entrySet().removeIf(change -> change.getValue().equals(ledger.state(change.getKey())));
@@ -107,6 +111,17 @@ final class Holds {
                                 !stopsRows(event),
                                 changesValues(event, false)),
                         Hold::and);
+            } else if (record.outcome() == EventOutcome.WAITING
+                    || (record.outcome() == EventOutcome.HELD && event.action() != DdlEvent.Action.DROP)) {
+                Dependents.of(event, catalog)
+                        .forEach(table -> wanted.merge(
+                                table.object().id(),
+                                new Hold(
+                                        "DDL event " + record.id() + " is "
+                                                + record.outcome().label(),
+                                        false,
+                                        false),
+                                Hold::and));
             }
         }
         Optional<EventRecord> open = ledger.events().all().stream()

@@ -155,6 +155,11 @@ public final class Releaser {
                 .map(record -> record.event().subject().top().id())
                 .filter(id -> catalog.get(id) == null)
                 .forEach(id -> ledger.set(id, TableState.LIVE));
+        statement.stream()
+                .filter(record -> ledger.events().get(record.id()).isEmpty())
+                .map(record -> record.event().subject().toString())
+                .filter(name -> ledger.state(name).isOutOfSync())
+                .forEach(name -> ledger.set(name, ledger.state(name).toLive()));
         holds.settle();
     }
 
@@ -167,7 +172,7 @@ public final class Releaser {
                     id,
                     state.toLive()
                             .toCopy(
-                                    CopyMode.REFRESH,
+                                    CopyMode.CATCH_UP,
                                     "it missed changes until " + record.event() + " was applied",
                                     false));
         }

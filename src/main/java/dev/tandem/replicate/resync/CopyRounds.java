@@ -117,8 +117,7 @@ public final class CopyRounds {
                 TableState other = opposite.stateOf(nameOf(id));
                 int rank = state.copyMode().compareTo(other.copyMode());
                 // The source lacks changes of the target's that are held back, and its rows must not replace those.
-                if (!(other.isHeld() && !other.flowing())
-                        && (rank < 0 || (rank == 0 && route.forward()) || other.isHeld())) {
+                if (other.isHeld() ? other.flowing() : rank < 0 || (rank == 0 && route.forward())) {
                     due.add(id);
                 }
             }
@@ -192,7 +191,15 @@ public final class CopyRounds {
         Located table = catalog.locate(id).orElseThrow();
         TableState state = ledger.state(id);
         TableState other = opposite.stateOf(table.topName());
-        if (other.isOutOfSync() && state.copyMode() == CopyMode.REFRESH) {
+        if (state.copyMode() == CopyMode.CATCH_UP && other.copyMode() == CopyMode.CATCH_UP) {
+            ledger.outOfSync(
+                    id,
+                    table.topName(),
+                    "each node has changes that the other passed over, so a copy needs --from",
+                    false);
+            return Optional.empty();
+        } else if (other.isOutOfSync()
+                && (state.copyMode() == CopyMode.REFRESH || state.copyMode() == CopyMode.CATCH_UP)) {
             ledger.outOfSync(
                     id, table.topName(), state.reason() + ", and the other direction is out of sync too", false);
             return Optional.empty();

@@ -10,7 +10,7 @@ import dev.tandem.schema.DdlComparison;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
 
 /** Compares the tables' definitions before a job starts. */
 public final class DdlCheck {
@@ -29,10 +29,13 @@ public final class DdlCheck {
      * DDL that waits in a log shows as a difference between some of the catalogs only, so a mismatch has to be there
      * whichever of a node's two catalogs is taken: today's, or the one at its checkpoint.
      *
-     * @param excused the tables where DDL is known not to have been applied
+     * @param excused whether DDL that is known not to have been applied explains a difference
      */
     public static void beforeRestart(
-            Route route, Catalog storedSource, Optional<Catalog> storedTarget, Set<String> excused) {
+            Route route,
+            Catalog storedSource,
+            Optional<Catalog> storedTarget,
+            Predicate<DdlComparison.Difference> excused) {
         Catalog source = new Catalog(route.job().name(), route.source().catalog());
         Catalog target = new Catalog(route.job().name(), route.target().catalog());
         List<DdlComparison.Difference> differences = new ArrayList<>(DdlComparison.between(source, target));
@@ -42,14 +45,9 @@ public final class DdlCheck {
             keepCommon(differences, storedSource, stored);
         });
         differences.stream()
-                .filter(difference -> excused.contains(difference.table().toString()))
+                .filter(excused)
                 .forEach(difference -> route.info().write(InfoCode.DDL_DIFFERS, describe(route, difference)));
-        refuse(
-                route,
-                differences.stream()
-                        .filter(difference ->
-                                !excused.contains(difference.table().toString()))
-                        .toList());
+        refuse(route, differences.stream().filter(excused.negate()).toList());
     }
 
     private static void keepCommon(List<DdlComparison.Difference> differences, Catalog source, Catalog target) {
