@@ -72,7 +72,7 @@ class HttpIT {
                         "tandem_tables{name=\"shop\",source=\"east\",state=\"out-of-sync\",target=\"west\"} 1.0",
                         "tandem_rows_applied_total{name=\"shop\",source=\"east\",target=\"west\"} 1.0",
                         "tandem_job_state{name=\"shop\",state=\"running\"} 1.0",
-                        "tandem_info_entries_total{code=\"120E\",name=\"shop\"} 1.0",
+                        "tandem_info_entries_total{code=\"120E\",name=\"shop\"} 2.0",
                         "tandem_lag_seconds{"));
     }
 }

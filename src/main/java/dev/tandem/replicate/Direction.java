@@ -110,7 +110,8 @@ final class Direction implements Opposite {
                 log.requireRunning();
                 serveRequests();
                 boolean released = releaser.step(applier.checkpoint());
-                boolean copied = copies.runIfDue(opposite);
+                // A released table's rows may need the events that are released after its own.
+                boolean copied = !released && copies.runIfDue(opposite);
                 Set<String> due = ledger.isCopying() ? Set.of() : dueDeferrals();
                 if (!due.isEmpty()) {
                     ledger.tryTransaction(
@@ -224,7 +225,12 @@ final class Direction implements Opposite {
     boolean isComplete() {
         long revision = ledger.revision();
         return releaser.isIdle()
-                && ledger.committedStates().values().stream().noneMatch(TableState::isCopying)
+                && ledger.committedStates().entrySet().stream()
+                        .noneMatch(table -> table.getValue().isCopying()
+                                && catalog.locate(table.getKey())
+                                        .filter(found -> opposite.stateOf(found.topName())
+                                                .holdsRowsBack())
+                                        .isEmpty())
                 && dueDeferrals().isEmpty()
                 && revision == ledger.revision();
     }

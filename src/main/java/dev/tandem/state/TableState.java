@@ -36,6 +36,10 @@ public record TableState(
         return status == Status.HELD;
     }
 
+    public boolean holdsRowsBack() {
+        return isHeld() && !flowing;
+    }
+
     public boolean isOutOfSync() {
         return status == Status.OUT_OF_SYNC;
     }

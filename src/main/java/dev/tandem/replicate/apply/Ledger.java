@@ -189,9 +189,7 @@ public final class Ledger {
             // A copy that is given up has left the table incomplete, and further changes would only be rejected.
             set(
                     tableId,
-                    old.toOutOfSync(
-                            reason,
-                            stillFlowing && old.copyMode() == CopyMode.NONE && !(old.isHeld() && !old.flowing())));
+                    old.toOutOfSync(reason, stillFlowing && old.copyMode() == CopyMode.NONE && !old.holdsRowsBack()));
             note(InfoEntry.now(
                     InfoCode.TABLE_OUT_OF_SYNC,
                     "%s is out of sync: %s; once that is mended, run 'tandem resync %s %s'"

@@ -1,5 +1,6 @@
 package dev.tandem.replicate.apply;
 
+import dev.tandem.model.DdlEvent;
 import dev.tandem.model.SchemaChange;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
@@ -27,8 +28,8 @@ public interface SchemaFollower {
     /** {@code empty} is given the tables that are to be emptied now. */
     void follow(Truncation statement, Consumer<List<TableShape>> empty);
 
-    /** The columns that the target has dropped from a table, while the source holds those events back. */
-    List<String> heldDrops(TableName table);
+    /** The target's own events on a table that the source holds back. */
+    List<DdlEvent> heldOnSource(TableName table);
 
     void committed();
 }

@@ -41,7 +41,10 @@ final class TableAccess {
         }
         try {
             RowWriter writer = ledger.session().rows(table);
-            List<String> heldDrops = schema.heldDrops(table.name());
+            List<String> heldDrops = schema.heldOnSource(table.name()).stream()
+                    .filter(event -> event.type().equals("DROP_COLUMN"))
+                    .map(event -> event.object().name())
+                    .toList();
             heldDrops.stream()
                     .filter(column -> table.columnNames().contains(column)
                             && !writer.missingColumns().contains(column))
@@ -84,8 +87,8 @@ final class TableAccess {
     void misfit(TableShape table, String reason) {
         String inFlight =
                 "rows were written while DDL from " + ledger.route().target().name() + " was on its way";
-        if (!ledger.leaveToRelease(table.id())
-                && (!targetDdlIsOnItsWay() || !ledger.leaveToCopy(table.id(), inFlight))) {
+        boolean explained = !schema.heldOnSource(table.name()).isEmpty() || targetDdlIsOnItsWay();
+        if (!ledger.leaveToRelease(table.id()) && !(explained && ledger.leaveToCopy(table.id(), inFlight))) {
             ledger.outOfSync(table.id(), table.name(), reason, false);
         }
     }

@@ -8,7 +8,6 @@ import dev.tandem.model.DdlEvent;
 import dev.tandem.model.EventOutcome;
 import dev.tandem.model.EventRecord;
 import dev.tandem.model.Located;
-import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaChange;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
@@ -158,14 +157,11 @@ public final class Forwarder implements SchemaFollower {
     }
 
     @Override
-    public List<String> heldDrops(TableName table) {
+    public List<DdlEvent> heldOnSource(TableName table) {
         return openOnSource.get().stream()
                 .filter(record -> record.outcome().blocks())
                 .map(EventRecord::event)
-                .filter(event -> event.action() == DdlEvent.Action.DROP
-                        && event.kind() == ObjectKind.COLUMN
-                        && event.subject().topName().equals(table))
-                .map(event -> event.object().name())
+                .filter(event -> event.subject().topName().equals(table))
                 .toList();
     }
 
