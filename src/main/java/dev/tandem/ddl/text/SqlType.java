@@ -66,7 +66,8 @@ public record SqlType(String name, List<String> arguments, String suffix, int di
 
     /** SQL Server's tools put even the built-in types in brackets. */
     private static String spelling(Tokens in, Token word) {
-        return word.kind() == Token.Kind.QUOTED_NAME && in.in(Dialect.POSTGRESQL)
+        return word.kind() == Token.Kind.QUOTED_NAME
+                        && (in.in(Dialect.POSTGRESQL) || !word.value().matches("[A-Za-z]\\w*"))
                 ? word.text()
                 : word.value().toLowerCase(Locale.ROOT);
     }
