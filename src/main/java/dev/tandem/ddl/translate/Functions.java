@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -95,10 +96,16 @@ final class Functions {
             NULLIFZERO 1 NUMBER nullif($1, 0)
             """);
 
+    private static final Map<Dialect, Functions> LOADED = new ConcurrentHashMap<>();
+
     private final Dialect dialect;
     private final Map<String, Term> templates = new HashMap<>();
 
-    Functions(Dialect dialect) {
+    static Functions of(Dialect dialect) {
+        return LOADED.computeIfAbsent(dialect, Functions::new);
+    }
+
+    private Functions(Dialect dialect) {
         this.dialect = dialect;
         (COMMON + OWN.getOrDefault(dialect, ""))
                 .lines()

@@ -74,7 +74,7 @@ public final class Translator {
         this.target = target;
         this.targetIsKnown = targetIsKnown;
         this.naming = new Naming(from, target);
-        this.functions = new Functions(from);
+        this.functions = Functions.of(from);
     }
 
     /** The foreign keys that were still waiting for their tables when the script ended. */
