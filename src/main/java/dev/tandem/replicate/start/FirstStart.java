@@ -20,6 +20,7 @@ import dev.tandem.spi.TargetSession;
 import dev.tandem.state.CopyMode;
 import dev.tandem.state.JobState;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -152,13 +153,15 @@ public final class FirstStart {
         return events;
     }
 
-    /** The old grants go first, so that the new ones end up in the source's order. */
+    /** Where the source has its grants in another order, which a dump would show, the old ones go first. */
     private static List<DdlEvent> replacement(Located schema, Map<Attribute, List<String>> replaced) {
         Located old = schema.with(schema.object().with(replaced));
-        Located bare = old.with(old.object().with(Attribute.GRANTS, List.of()));
+        boolean inOrder = Collections.indexOfSubList(
+                        schema.object().list(Attribute.GRANTS), old.object().list(Attribute.GRANTS))
+                == 0;
+        Located bare = inOrder ? old : old.with(old.object().with(Attribute.GRANTS, List.of()));
         return Stream.of(DdlEvent.alter(old, bare), DdlEvent.alter(bare, schema))
-                .filter(event -> !event.changes().isEmpty()
-                        && !DdlEvent.alter(old, schema).changes().isEmpty())
+                .filter(event -> !event.changes().isEmpty())
                 .toList();
     }
 
