@@ -52,7 +52,7 @@ class HttpIT {
                 .doesNotContain(PostgresServer.PASSWORD);
         assertThat(send("GET", "/api/v1/jobs/shop/info?limit=many", token).body())
                 .contains("\"code\":\"BAD_REQUEST\"", "limit");
-        assertThat(send("POST", "/api/v1/jobs/shop/ddl/apply", token).body()).contains("Content-Type: text/plain");
+        assertThat(send("POST", "/api/v1/jobs/shop/ddl/apply", token).body()).contains("\"events\":[]");
         assertThat(send("GET", "/api/v1/jobs/other", token).statusCode()).isEqualTo(404);
         assertThat(send("POST", "/api/v1/jobs/shop/wait?timeout=soon", token).statusCode())
                 .isEqualTo(400);
