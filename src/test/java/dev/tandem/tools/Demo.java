@@ -31,7 +31,7 @@ public final class Demo {
             cleanUp.push(server::close);
             databases.add(Database.create(server, "shop"));
         }
-        Tandem tandem = new Tandem();
+        Tandem tandem = new Tandem().jvmOptions();
         cleanUp.push(tandem::close);
         new Demo(databases.get(0), databases.get(1), tandem).tour();
         new CompletableFuture<>().join();
