@@ -209,8 +209,7 @@ public final class Ledger {
     /** Leaves a table's changes to a copy, and returns true; false if no copy can be relied on to bring them. */
     boolean leaveToCopy(String tableId, String reason) {
         TableState old = state(tableId);
-        // A merge deletes nothing.
-        if (old.isOutOfSync() || old.copyMode() == CopyMode.MERGE) {
+        if (!canBeLeftToCopy(old)) {
             return false;
         }
         set(tableId, old.toCopy(CopyMode.CATCH_UP, reason, false));
@@ -218,10 +217,10 @@ public final class Ledger {
         return true;
     }
 
-    /** Leaves a table's changes to the copy that follows a release, and returns true; false if no DDL is held. */
+    /** Leaves a table's changes to the copy that follows a release, and returns true; false if no DDL is held, or if that copy is a merge. */
     boolean leaveToRelease(String tableId) {
         TableState old = state(tableId);
-        if (old.isOutOfSync()
+        if (!canBeLeftToCopy(old)
                 || (!old.isHeld()
                         && events.all().stream()
                                 .noneMatch(record -> record.outcome().blocks()))) {
@@ -229,6 +228,11 @@ public final class Ledger {
         }
         set(tableId, old.toHeld(old.isHeld() ? old.reason() : MISFIT_WHILE_HELD, false, CopyMode.CATCH_UP));
         return true;
+    }
+
+    /** A merge deletes nothing. */
+    private static boolean canBeLeftToCopy(TableState state) {
+        return !state.isOutOfSync() && state.copyMode() != CopyMode.MERGE;
     }
 
     /** The tables whose copy was requested since the caller last emptied this set. */

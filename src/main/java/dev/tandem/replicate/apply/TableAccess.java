@@ -34,8 +34,9 @@ final class TableAccess {
 
     Optional<RowWriter> writerFor(TableShape table) {
         if (!ledger.state(table.id()).flowing()) {
-            if (ledger.state(table.id()).isHeld()) {
-                ledger.leaveToRelease(table.id());
+            if (ledger.state(table.id()).isHeld() && !ledger.leaveToRelease(table.id())) {
+                ledger.outOfSync(
+                        table.id(), table.name(), "it changed while held DDL kept its merge from finishing", false);
             }
             return Optional.empty();
         }
