@@ -153,9 +153,7 @@ public final class TandemCommand {
     }
 
     Optional<DefaultRule> defaultsFromEnvironment() {
-        return Optional.ofNullable(environment.get(DefaultRule.PARAMETER))
-                .filter(value -> !value.isBlank())
-                .map(DefaultRule::of);
+        return DefaultRule.in(environment);
     }
 
     /** The verbs that only read a script need no configuration. */

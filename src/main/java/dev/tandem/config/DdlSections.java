@@ -57,10 +57,7 @@ final class DdlSections {
                                         SettingsFile.patterns(job, "history-tables").stream())
                                 .toList(),
                         List.of()),
-                Optional.ofNullable(environment.get(DefaultRule.PARAMETER))
-                        .filter(value -> !value.isBlank())
-                        .map(DefaultRule::of)
-                        .orElse(defaults(job, defaults(root))));
+                DefaultRule.in(environment).orElse(defaults(job, defaults(root))));
     }
 
     private static <E extends Enum<E>> Map<String, E> byName(E[] values) {

@@ -1,5 +1,6 @@
 package dev.tandem.model;
 
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -31,5 +32,12 @@ public enum DefaultRule {
     public static DefaultRule of(String value) {
         return parse(value)
                 .orElseThrow(() -> TandemException.refused("BAD_REQUEST", PARAMETER + " must be 0 or 1, or not set"));
+    }
+
+    /** The rule that the environment sets, if it does. */
+    public static Optional<DefaultRule> in(Map<String, String> environment) {
+        return Optional.ofNullable(environment.get(PARAMETER))
+                .filter(value -> !value.isBlank())
+                .map(DefaultRule::of);
     }
 }
