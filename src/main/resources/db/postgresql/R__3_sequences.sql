@@ -105,3 +105,38 @@ BEGIN
         SELECT refobjid FROM pg_depend
         WHERE classid = 'pg_attrdef'::regclass AND objid = ANY (ARRAY(SELECT oid FROM pg_attrdef WHERE adrelid = ANY (tables)))));
 END $$;
+
+-- Beside another engine: the counters that feed these tables give the numbers first, first + step and so on, beyond
+-- every key that the tables hold. One whose step leaves no room is only moved ahead.
+CREATE OR REPLACE FUNCTION tandem.keep_ahead(job text, tables oid[], step bigint, first bigint) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    fed     record;
+    used    numeric;
+    counter bigint;
+BEGIN
+    PERFORM set_config('tandem.job', job, true);
+    FOR fed IN
+        SELECT s.seqrelid::regclass AS sequence, s.seqincrement, s.seqstart, s.seqmax, f.relation::regclass AS relation, a.attname
+        FROM pg_sequence s CROSS JOIN tandem.columns_fed_by(s.seqrelid) f
+        JOIN pg_attribute a ON a.attrelid = f.relation AND a.attnum = f.number
+        WHERE f.relation = ANY (tables) AND s.seqincrement > 0 AND NOT s.seqcycle
+          AND a.atttypid IN ('int2'::regtype, 'int4'::regtype, 'int8'::regtype, 'numeric'::regtype)
+          -- Without an index, finding the largest key would read the whole table each time.
+          AND EXISTS (SELECT FROM pg_index WHERE indrelid = f.relation AND indkey[0] = f.number)
+    LOOP
+        IF fed.seqincrement % step <> 0 THEN
+            EXECUTE format('ALTER SEQUENCE %s INCREMENT %s', fed.sequence, fed.seqincrement * step);
+        END IF;
+        EXECUTE format('SELECT max(%I) FROM %s', fed.attname, fed.relation) INTO used;
+        counter := pg_sequence_last_value(fed.sequence);
+        -- Once the nodes interleave, the peer's keys are never in the way, and setval could undo a concurrent nextval.
+        IF counter IS NULL OR (counter - first) % step <> 0 OR (step = 1 AND used > counter) THEN
+            used := greatest(used, counter, CASE WHEN step > 1 THEN fed.seqstart END);
+            used := used + ((first - used) % step + step) % step;
+            IF used BETWEEN fed.seqstart AND fed.seqmax THEN
+                PERFORM setval(fed.sequence, used::bigint);
+            END IF;
+        END IF;
+    END LOOP;
+END $$;

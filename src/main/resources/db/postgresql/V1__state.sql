@@ -8,7 +8,8 @@ CREATE TABLE tandem.checkpoint (
     applied      bigint  NOT NULL,
     applied_time bigint  NOT NULL,
     floor        bigint  NOT NULL,
-    floor_time   bigint  NOT NULL
+    floor_time   bigint  NOT NULL,
+    resume       text    NOT NULL -- what the source needs beside the floor to go on from there
 );
 
 CREATE TABLE tandem.applied_batch (

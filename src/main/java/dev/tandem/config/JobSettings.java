@@ -22,7 +22,8 @@ public record JobSettings(
         int copyWorkers,
         Duration conflictRetention,
         DdlSettings ddl,
-        InfoSettings info) {
+        InfoSettings info,
+        ValueSettings values) {
 
     /** What the first start does with a target table. */
     public enum InitialCopy {

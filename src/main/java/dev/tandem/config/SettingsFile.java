@@ -155,6 +155,8 @@ public final class SettingsFile {
                 "exits",
                 "suppress-errors",
                 "history-tables",
+                "column-types",
+                "unfit-values",
                 "parameters",
                 "info");
         job.choice("kind", "replicate", Map.of("replicate", "replicate"));
@@ -185,7 +187,8 @@ public final class SettingsFile {
                 job.number("copy-workers", 4, 1, 64),
                 job.duration("conflict-retention", Duration.ofDays(30)),
                 ddl.ddl(root, job),
-                DdlSections.info(job, DdlSections.info(root, InfoSettings.DEFAULT)));
+                DdlSections.info(job, DdlSections.info(root, InfoSettings.DEFAULT)),
+                ValueSettings.of(job, source, target));
     }
 
     static List<String> patterns(Section job, String key) {

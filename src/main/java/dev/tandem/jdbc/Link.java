@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tandem.spi.DatabaseException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -17,6 +18,8 @@ public final class Link implements AutoCloseable {
     public interface Work<T> {
         T run(Connection connection) throws SQLException;
     }
+
+    private static final int ROWS_AT_ONCE = 1000;
 
     private final Connection connection;
     private final Function<SQLException, DatabaseException> errors;
@@ -51,6 +54,27 @@ public final class Link implements AutoCloseable {
                 return statement.execute(sql);
             }
         });
+    }
+
+    /** Like {@link #execute}, and returns how many rows the statement matched. */
+    public int count(String sql) {
+        return call(open -> {
+            try (Statement statement = open.createStatement()) {
+                statement.setEscapeProcessing(false);
+                return statement.executeUpdate(sql);
+            }
+        });
+    }
+
+    /** For a result that may not fit in memory. */
+    public void stream(String sql, org.springframework.jdbc.core.RowCallbackHandler rows) {
+        jdbc.query(
+                open -> {
+                    PreparedStatement statement = open.prepareStatement(sql);
+                    statement.setFetchSize(ROWS_AT_ONCE);
+                    return statement;
+                },
+                rows);
     }
 
     public <T> T one(Class<T> type, String sql, @Nullable Object... arguments) {

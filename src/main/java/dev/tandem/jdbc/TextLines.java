@@ -2,6 +2,7 @@ package dev.tandem.jdbc;
 
 import dev.tandem.model.Bytes;
 import dev.tandem.model.Row;
+import java.util.Arrays;
 
 /** Rows as the tab-separated, backslash-escaped lines of the engines' bulk loaders. */
 public final class TextLines {
@@ -30,9 +31,26 @@ public final class TextLines {
         out.add(text, plainFrom, end - plainFrom);
     }
 
+    public static byte[] line(Row row) {
+        Bytes line = new Bytes(row.size() + 1);
+        Row.Cells cells = row.cells();
+        for (boolean first = true; cells.next(); first = false) {
+            if (!first) {
+                line.add('\t');
+            }
+            if (cells.hasValue()) {
+                writeValue(cells.array(), cells.offset(), cells.length(), line);
+            } else {
+                writeNull(line);
+            }
+        }
+        line.add('\n');
+        return Arrays.copyOf(line.array(), line.size());
+    }
+
     /** Reads the fields from {@code start} to the line feed that ends the array. */
     public static Row read(byte[] line, int start) {
-        Row.Builder row = new Row.Builder();
+        Row.Builder row = new Row.Builder(line.length + 32);
         Bytes field = new Bytes(line.length);
         boolean isNull = false;
         for (int at = start; at < line.length; at++) {

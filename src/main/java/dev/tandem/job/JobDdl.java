@@ -51,12 +51,12 @@ final class JobDdl implements DdlOperations {
     private static List<EventRecord> stored(NodePair nodes) {
         return nodes.both().stream()
                 .filter(Node::hasState)
-                .flatMap(node -> store(nodes, node).all().stream())
+                .flatMap(node -> store(node).all().stream())
                 .toList();
     }
 
-    private static EventStore store(NodePair nodes, Node node) {
-        return JobState.of(nodes.job().name(), node::state).events();
+    private static EventStore store(Node node) {
+        return JobState.of(node).events();
     }
 
     @Override
@@ -154,7 +154,7 @@ final class JobDdl implements DdlOperations {
             nodes.both()
                     .forEach(node -> decided.stream()
                             .filter(record -> record.origin().target().equals(node.name()))
-                            .forEach(store(nodes, node)::save));
+                            .forEach(store(node)::save));
         }
     }
 

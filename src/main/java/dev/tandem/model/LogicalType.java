@@ -29,7 +29,9 @@ public record LogicalType(Family family, int size, int scale) {
         INTERVAL,
         UUID,
         JSON,
-        XML;
+        XML,
+        /** Known only by its text. */
+        OTHER;
 
         public LogicalType any() {
             return of(ANY);

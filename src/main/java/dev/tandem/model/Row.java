@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,12 +47,7 @@ public final class Row {
     public static Row of(@Nullable String... values) {
         Builder row = new Builder();
         for (String value : values) {
-            if (value == null) {
-                row.addNull();
-            } else {
-                byte[] text = value.getBytes(UTF_8);
-                row.add(text, 0, text.length);
-            }
+            row.add(value);
         }
         return row.build();
     }
@@ -121,6 +117,37 @@ public final class Row {
         return merged.build();
     }
 
+    /** Gives a value's replacement. */
+    public interface Mapping {
+        @Nullable
+        String apply(int place, String value);
+    }
+
+    public Row mapped(Mapping mapping) {
+        Builder mapped = new Builder();
+        Cells cells = cells();
+        for (int place = 0; cells.next(); place++) {
+            String value = cells.text();
+            if (value == null) {
+                mapped.addCell(bytes, cells.at);
+            } else {
+                mapped.add(mapping.apply(place, value));
+            }
+        }
+        return mapped.build();
+    }
+
+    /** This row with the other's cells in these places. */
+    public Row with(int[] places, Row values) {
+        List<Integer> replaced = Arrays.stream(places).boxed().toList();
+        Builder merged = new Builder();
+        for (int at = start, place = 0; at < end; at = after(bytes, at), place++) {
+            int from = replaced.indexOf(place);
+            merged.addCell(from < 0 ? bytes : values.bytes, from < 0 ? at : values.offsetOf(from));
+        }
+        return merged.build();
+    }
+
     public byte[] toBytes() {
         return Arrays.copyOfRange(bytes, start, end);
     }
@@ -182,8 +209,25 @@ public final class Row {
     }
 
     public static final class Builder {
-        private final Bytes out = new Bytes(32);
+        private final Bytes out;
         private boolean partial;
+
+        public Builder() {
+            this(32);
+        }
+
+        public Builder(int expectedBytes) {
+            out = new Bytes(expectedBytes);
+        }
+
+        public void add(@Nullable String value) {
+            if (value == null) {
+                addNull();
+            } else {
+                byte[] text = value.getBytes(UTF_8);
+                add(text, 0, text.length);
+            }
+        }
 
         public void addNull() {
             out.add(NULL);

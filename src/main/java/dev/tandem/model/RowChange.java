@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An insert, update or delete. {@code before} is there for a delete, and for an update that moves the row to another
- * key; it may hold only the key columns.
+ * key or sets off a cascade; without a cascade it may hold only the key columns.
  */
 public record RowChange(
         TableShape table,
@@ -39,6 +39,11 @@ public record RowChange(
     /** The row that the change leaves behind, or else the one that it removes. */
     public Row row() {
         return after != null ? after : requireNonNull(before);
+    }
+
+    /** Whether foreign keys may have changed other rows in answer, without the log saying so. */
+    public boolean cascades() {
+        return before != null && table.isCascading();
     }
 
     public void forEachKey(Consumer<Row> action) {

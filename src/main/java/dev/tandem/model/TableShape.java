@@ -1,11 +1,11 @@
 package dev.tandem.model;
 
+import java.util.Arrays;
 import java.util.List;
 
 /** A table's name and columns at one moment of its node's log. */
 public final class TableShape {
-    /** A column with its engine's type number and modifier, which tell whether another column can hold its values. */
-    public record Column(String name, int type, int modifier) {}
+    public record Column(String name, LogicalType type) {}
 
     private final String id;
     private final TableName name;
@@ -13,16 +13,45 @@ public final class TableShape {
     private final List<String> keyNames;
     private final boolean keyless;
     private final int[] key;
+    private final boolean keyNeedsForm;
+    private final boolean cascading;
 
     /** In a table without a key, {@code keyNames} are all the columns that are not generated. */
     public TableShape(String id, TableName name, List<Column> columns, List<String> keyNames, boolean keyless) {
+        this(id, name, columns, keyNames, keyless, false);
+    }
+
+    private TableShape(
+            String id,
+            TableName name,
+            List<Column> columns,
+            List<String> keyNames,
+            boolean keyless,
+            boolean cascading) {
+        this.cascading = cascading;
         this.id = id;
         this.name = name;
         this.columns = List.copyOf(columns);
         // Sorted, so that both nodes make the same key whatever their column order.
         this.keyNames = keyNames.stream().sorted().toList();
         this.keyless = keyless;
-        this.key = this.keyNames.stream().mapToInt(columnNames()::indexOf).toArray();
+        this.key = placesOf(this.keyNames);
+        this.keyNeedsForm = Arrays.stream(key)
+                .anyMatch(place ->
+                        KeyForm.differsByEngine(columns.get(place).type().family(), keyless));
+    }
+
+    /** The same table, for changes that set off foreign key actions which the log leaves out. */
+    public TableShape cascading() {
+        return new TableShape(id, name, columns, keyNames, keyless, true);
+    }
+
+    boolean isCascading() {
+        return cascading;
+    }
+
+    public int[] placesOf(List<String> names) {
+        return names.stream().mapToInt(columnNames()::indexOf).toArray();
     }
 
     /** The table's identity on its own node, which a rename does not change. */
@@ -51,7 +80,13 @@ public final class TableShape {
     }
 
     public Row keyOf(Row row) {
-        return row.project(key);
+        Row values = row.project(key);
+        return !keyNeedsForm
+                ? values
+                : values.mapped((place, value) -> {
+                    LogicalType.Family family = columns.get(key[place]).type().family();
+                    return KeyForm.differsByEngine(family, keyless) ? KeyForm.of(value, family) : value;
+                });
     }
 
     public boolean sameAs(TableShape other) {

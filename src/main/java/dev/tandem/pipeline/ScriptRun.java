@@ -80,8 +80,8 @@ public final class ScriptRun implements AutoCloseable {
         this.connector = connector;
         this.info = info;
         this.session = node.scriptSession();
-        this.journal = new EventJournal(
-                job.name(), JobState.of(job.name(), session::state).events(), true, history, entries::add);
+        this.journal =
+                new EventJournal(job.name(), JobState.of(node, session::state).events(), true, history, entries::add);
         this.gate = new Gate(job);
     }
 

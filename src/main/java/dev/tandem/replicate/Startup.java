@@ -14,6 +14,7 @@ import dev.tandem.replicate.conflict.Peer;
 import dev.tandem.replicate.log.Backlog;
 import dev.tandem.replicate.log.Log;
 import dev.tandem.replicate.log.LogReader;
+import dev.tandem.replicate.log.StatementSteps;
 import dev.tandem.replicate.resync.CopyRounds;
 import dev.tandem.replicate.start.DdlCheck;
 import dev.tandem.replicate.start.FirstStart;
@@ -23,6 +24,7 @@ import dev.tandem.schema.DdlComparison;
 import dev.tandem.schema.TableVersions;
 import dev.tandem.spi.ChangeSource;
 import dev.tandem.spi.Node;
+import dev.tandem.spi.Resume;
 import dev.tandem.state.Checkpoint;
 import dev.tandem.state.CheckpointStore;
 import dev.tandem.state.JobState;
@@ -95,8 +97,8 @@ final class Startup {
             logs.add(new LogReader(
                     source.name(),
                     source.capture(),
+                    open(direction),
                     direction.checkpoint().floor(),
-                    direction.catalog().all(),
                     new Backlog(around.scratch(), budget)));
             opened.accept(logs.get(logs.size() - 1));
         }
@@ -106,6 +108,18 @@ final class Startup {
         return directions(stored, logs, new CopyRounds.Shared(copyTurn, around.scratch()));
     }
 
+    private static ChangeSource open(Stored direction) {
+        Route route = direction.ledger().route();
+        Checkpoint checkpoint = direction.checkpoint();
+        Resume resume =
+                new Resume(checkpoint.floor().position(), checkpoint.applied().position(), checkpoint.resume());
+        return route.source().traits().transactionalDdl()
+                        && !route.target().traits().transactionalDdl()
+                ? new StatementSteps(
+                        route.source().capture(), resume, direction.catalog().all())
+                : route.source().capture().open(resume, direction.catalog().all());
+    }
+
     private Route route(Node from, Node to, boolean forward, Prerequisites prerequisites) {
         return new Route(
                 job,
@@ -113,13 +127,14 @@ final class Startup {
                 to,
                 forward,
                 prerequisites.roles(forward),
-                prerequisites.textSortsAlike(),
+                forward ? prerequisites.source() : prerequisites.target(),
+                forward ? prerequisites.target() : prerequisites.source(),
                 around.info(),
                 around.history());
     }
 
     private CheckpointStore checkpointsOn(Node node) {
-        return JobState.of(job.name(), node::state).checkpoints();
+        return JobState.of(node).checkpoints();
     }
 
     /** Returns whether this was a first start. */
@@ -160,9 +175,9 @@ final class Startup {
     }
 
     private Stored load(Route route, Checkpoint checkpoint) {
-        Ledger ledger = new Ledger(route);
-        return new Stored(
-                ledger, new Catalog(job.name(), ledger.store().objects().all()), checkpoint);
+        Catalog catalog =
+                new Catalog(job.name(), JobState.of(route.target()).objects().all());
+        return new Stored(new Ledger(route, catalog), catalog, checkpoint);
     }
 
     private void giveFirstVersions(Stored direction, boolean afresh) {

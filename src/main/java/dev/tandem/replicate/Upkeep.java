@@ -1,10 +1,12 @@
 package dev.tandem.replicate;
 
 import dev.tandem.info.InfoCode;
+import dev.tandem.model.Located;
 import dev.tandem.model.TableName;
 import dev.tandem.replicate.apply.Route;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Sequences;
+import dev.tandem.spi.Stride;
 import dev.tandem.state.JobState;
 import java.time.Instant;
 import java.util.List;
@@ -32,13 +34,13 @@ final class Upkeep {
     void tick() {
         directions.forEach(direction -> direction.log().pulse());
         seconds++;
-        if (seconds % SEQUENCES_EVERY == 0) {
+        if (seconds % SEQUENCES_EVERY == 1) {
             tendSequences();
         }
         if (seconds % CONFLICT_RECORDS_EVERY == SEQUENCES_EVERY) {
             directions.stream()
                     .map(Direction::route)
-                    .forEach(route -> chore(() -> JobState.of(route.job().name(), route.target()::state)
+                    .forEach(route -> chore(() -> JobState.of(route.target())
                             .conflicts()
                             .forgetBefore(Instant.now().minus(route.job().conflictRetention()))));
         }
@@ -49,7 +51,10 @@ final class Upkeep {
         for (Direction direction : directions) {
             Route route = direction.route();
             chore(() -> {
-                if (route.job().bidirectional()) {
+                if (route.crossesEngines()) {
+                    keepAhead(direction);
+                    return;
+                } else if (route.job().bidirectional()) {
                     route.source().sequences().keepInRange().forEach(report -> report(route, report));
                     return;
                 }
@@ -63,6 +68,25 @@ final class Upkeep {
                 route.target().sequences().advance(values);
             });
         }
+    }
+
+    /** A MySQL counter jumps past any key that it receives, so halves would not last, and the two nodes interleave. */
+    private void keepAhead(Direction direction) {
+        Route route = direction.route();
+        List<TableName> tables = directions.stream()
+                .flatMap(each -> each.catalog().tables().stream())
+                .map(Located::topName)
+                .distinct()
+                .toList();
+        route.target()
+                .sequences()
+                .keepAhead(
+                        tables,
+                        route.ofSource()
+                                .stride()
+                                .filter(stride -> route.job().bidirectional())
+                                .map(Stride::beside)
+                                .orElse(Stride.EVERY_NUMBER));
     }
 
     private void report(Route route, Sequences.Report report) {

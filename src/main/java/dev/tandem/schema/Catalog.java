@@ -31,6 +31,7 @@ public final class Catalog {
                     part -> part.has(Attribute.POSITION) ? Integer.parseInt(part.text(Attribute.POSITION)) : 0);
 
     private final String job;
+    private long revision;
     private final Map<String, SchemaObject> byId = new LinkedHashMap<>();
     private final Map<String, Set<String>> childIds = new HashMap<>();
     private final Map<List<String>, Set<String>> idsByName = new HashMap<>();
@@ -48,7 +49,13 @@ public final class Catalog {
         return List.copyOf(byId.values());
     }
 
+    /** Changes whenever an object does. */
+    public synchronized long revision() {
+        return revision;
+    }
+
     synchronized void put(SchemaObject object) {
+        revision++;
         SchemaObject old = byId.put(object.id(), object);
         if (old != null) {
             unlink(old);
@@ -58,6 +65,7 @@ public final class Catalog {
     }
 
     synchronized void remove(SchemaObject object) {
+        revision++;
         SchemaObject known = byId.remove(object.id());
         if (known != null) {
             unlink(known);

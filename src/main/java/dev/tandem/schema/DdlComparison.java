@@ -2,8 +2,13 @@ package dev.tandem.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tandem.ddl.parse.KeyText;
+import dev.tandem.ddl.translate.MySqlTypes;
+import dev.tandem.ddl.translate.Types;
 import dev.tandem.model.Attribute;
+import dev.tandem.model.Dialect;
 import dev.tandem.model.Located;
+import dev.tandem.model.LogicalType;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
@@ -12,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -49,7 +55,8 @@ public final class DdlComparison {
 
     private DdlComparison() {}
 
-    public static List<Difference> between(Catalog source, Catalog target) {
+    /** Between two products, only what both can say alike is compared: {@code dialects} are the source's and the target's, or none. */
+    public static List<Difference> between(Catalog source, Catalog target, List<Dialect> dialects) {
         Map<TableName, Located> counterparts = new HashMap<>();
         target.all().stream()
                 .filter(object -> object.kind().isRelation())
@@ -62,10 +69,16 @@ public final class DdlComparison {
                 differences.addAll(
                         other == null
                                 ? List.of(new Difference(table.topName(), "table", PRESENT, ABSENT))
-                                : between(
-                                        table.topName(),
-                                        aspects(source, table.object()),
-                                        aspects(target, other.object())));
+                                : !dialects.isEmpty()
+                                        ? across(
+                                                table.topName(),
+                                                source.children(table.object().id()),
+                                                target.children(other.object().id()),
+                                                dialects)
+                                        : between(
+                                                table.topName(),
+                                                aspects(source, table.object()),
+                                                aspects(target, other.object())));
             }
         }
         return differences;
@@ -92,6 +105,58 @@ public final class DdlComparison {
                     });
                 });
         return differences;
+    }
+
+    private static List<Difference> across(
+            TableName table, List<SchemaObject> ours, List<SchemaObject> theirs, List<Dialect> dialects) {
+        Map<String, Map<String, String>> one = essentials(ours, dialects.get(0));
+        Map<String, Map<String, String>> other = essentials(theirs, dialects.get(1));
+        // A generated column may have had no translation.
+        Stream.concat(ours.stream(), theirs.stream())
+                .filter(part -> part.has(Attribute.GENERATED_AS))
+                .forEach(part -> {
+                    one.remove("column " + part.name());
+                    other.remove("column " + part.name());
+                });
+        return between(table, one, other).stream()
+                .filter(difference -> !difference.aspect().endsWith(" type")
+                        || !holds(
+                                Types.of(difference.onSource(), dialects.get(0)),
+                                Types.of(difference.onTarget(), dialects.get(1))))
+                .toList();
+    }
+
+    private static Map<String, Map<String, String>> essentials(List<SchemaObject> parts, Dialect dialect) {
+        Map<String, Map<String, String>> essentials = new LinkedHashMap<>();
+        for (SchemaObject part : parts) {
+            if (part.kind() == ObjectKind.COLUMN) {
+                essentials.put("column " + part.name(), values(part, List.of(Attribute.TYPE)));
+            } else if (part.kind() == ObjectKind.PRIMARY_KEY) {
+                essentials.put(
+                        "primary key "
+                                + new TreeSet<>(
+                                        KeyText.structured(part, dialect).list(Attribute.KEY)),
+                        Map.of());
+            }
+        }
+        return essentials;
+    }
+
+    /** Whether the two types are for values of one sort. One that is too large for the target parks its row. */
+    private static boolean holds(LogicalType one, LogicalType other) {
+        return sort(one.family()) == sort(other.family())
+                || Stream.of(one, other).anyMatch(type -> type.family() == LogicalType.Family.OTHER)
+                || Stream.of(List.of(one, other), List.of(other, one))
+                        .anyMatch(pair -> pair.get(1).family().isText()
+                                && MySqlTypes.of(pair.get(0)).matches(".*(char|text).*"));
+    }
+
+    private static LogicalType.Family sort(LogicalType.Family family) {
+        return family.isNumber() || family == LogicalType.Family.BOOLEAN || family == LogicalType.Family.BITS
+                ? LogicalType.Family.DECIMAL
+                : family.isMoment()
+                        ? LogicalType.Family.TIMESTAMP
+                        : family == LogicalType.Family.TIME ? LogicalType.Family.INTERVAL : family;
     }
 
     private static Map<String, Map<String, String>> aspects(Catalog catalog, SchemaObject table) {

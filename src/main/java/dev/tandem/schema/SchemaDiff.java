@@ -171,7 +171,7 @@ public final class SchemaDiff {
             (wasUnpublished ? republished : unpublished).add(now);
         }
         if (old != null && old.selected()) {
-            changeOf(old.object(), now).ifPresent(changes::add);
+            changes.addAll(changesOf(old.object(), now));
             if (!selected && now.kind().isRelation()) {
                 left.add(now);
             }
@@ -183,14 +183,22 @@ public final class SchemaDiff {
         }
     }
 
-    private static Optional<DdlEvent> changeOf(Located old, Located now) {
-        if (!old.object().name().equals(now.object().name())
-                || !Objects.equals(old.object().parent(), now.object().parent())) {
-            return Optional.of(DdlEvent.rename(
+    private static List<DdlEvent> changesOf(Located old, Located now) {
+        boolean renamed = !old.object().name().equals(now.object().name())
+                || !Objects.equals(old.object().parent(), now.object().parent());
+        List<DdlEvent> events = new ArrayList<>();
+        if (renamed) {
+            events.add(DdlEvent.rename(
                     old.with(old.object().with(Attribute.ARGUMENTS, now.object().list(Attribute.ARGUMENTS))), now));
         }
-        return Optional.of(DdlEvent.alter(old, now))
-                .filter(event -> !event.changes().isEmpty());
+        DdlEvent change = DdlEvent.alter(
+                renamed ? now.with(old.object().renamed(now.object().name())) : old, now);
+        // Other objects have their own name in their definition.
+        if (!change.changes().isEmpty()
+                && (!renamed || now.kind() == ObjectKind.COLUMN || now.kind() == ObjectKind.TABLE)) {
+            events.add(change);
+        }
+        return events;
     }
 
     /** ADD CONSTRAINT ... USING INDEX turns an index into a key. */

@@ -7,7 +7,7 @@ import java.util.List;
 /** A job's hold on a node's log. */
 public interface Capture {
     /** The catalog as of a position, after which every change is in the log. */
-    record Baseline(long position, List<SchemaObject> objects) {}
+    record Baseline(long position, String token, List<SchemaObject> objects) {}
 
     /** Starts capturing now, and forgets any earlier start. */
     Baseline start();
@@ -15,10 +15,10 @@ public interface Capture {
     /**
      * Opens the log for the transactions after a position.
      *
-     * @param catalog the node's objects at or after that position
+     * @param catalog the node's objects as of the applied position
      * @throws TandemException with the code {@link ChangeSource#GAP} if the log no longer goes back that far
      */
-    ChangeSource open(long after, Collection<SchemaObject> catalog);
+    ChangeSource open(Resume resume, Collection<SchemaObject> catalog);
 
     /** Commits a transaction that the log delivers as this beat, behind all that has committed so far. */
     void heartbeat(long beat);

@@ -16,6 +16,11 @@ public interface ChangeSource {
     /** Blocks, and only ends by throwing: when the connection fails or the node is closed. */
     void deliverTo(Listener listener);
 
+    /** What {@link Capture#open} needs beside these two positions, which have been delivered. May be called from any thread. */
+    default String token(long floor, long applied) {
+        return "";
+    }
+
     /** Lets the node discard its log up to a position. May be called from any thread. */
     void acknowledge(long position);
 

@@ -13,7 +13,7 @@ import java.util.ServiceLoader;
 /** One database engine. Implementations are found by {@link ServiceLoader}. */
 public interface Connector {
     /** How the URLs that it takes begin. */
-    String urlPrefix();
+    List<String> urlPrefixes();
 
     Dialect dialect();
 
@@ -28,12 +28,14 @@ public interface Connector {
 
     static Connector of(NodeSettings node) {
         return all().stream()
-                .filter(connector -> node.url().startsWith(connector.urlPrefix()))
+                .filter(connector -> connector.urlPrefixes().stream().anyMatch(node.url()::startsWith))
                 .findFirst()
                 .orElseThrow(() -> TandemException.refused(
                         "BAD_CONFIGURATION",
                         "nodes." + node + ".url is for no database that Tandem knows; it must begin with "
-                                + all().stream().map(Connector::urlPrefix).collect(joining(" or "))));
+                                + all().stream()
+                                        .flatMap(connector -> connector.urlPrefixes().stream())
+                                        .collect(joining(" or "))));
     }
 
     static Connector of(Dialect dialect) {
@@ -46,6 +48,10 @@ public interface Connector {
                                 + all().stream()
                                         .map(connector -> connector.dialect().label())
                                         .collect(joining(" or "))));
+    }
+
+    static boolean crossesEngines(JobSettings job) {
+        return of(job.source()).dialect() != of(job.target()).dialect();
     }
 
     /** Does not connect yet. */

@@ -1,5 +1,6 @@
 package dev.tandem.spi;
 
+import dev.tandem.ddl.translate.Omission;
 import dev.tandem.model.DdlEvent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +21,25 @@ public interface DdlWriter {
      * @param changed whether any statement ran for it
      * @param valuesDiffer whether the table's rows may now hold other values than on the source
      * @param emptied whether the table had to be emptied to take the change
+     * @param omissions what its translation for another engine lacks
      */
     record Outcome(
             DdlEvent event,
             boolean changed,
             boolean valuesDiffer,
             boolean emptied,
-            @Nullable Failure failure) {}
+            @Nullable Failure failure,
+            List<Omission> omissions) {
+        public Outcome(
+                DdlEvent event, boolean changed, boolean valuesDiffer, boolean emptied, @Nullable Failure failure) {
+            this(event, changed, valuesDiffer, emptied, failure, List.of());
+        }
+
+        /** Whether nothing of the event could be said in the node's dialect. */
+        public boolean isLeftOut() {
+            return !changed && failure == null && omissions.stream().anyMatch(omission -> !omission.harmless());
+        }
+    }
 
     /**
      * Why an event did not take effect.

@@ -2,6 +2,7 @@ package dev.tandem.spi;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -12,6 +13,10 @@ import java.util.Set;
  * @param user the role that the job logs in as
  * @param owners the roles that own the job's tables
  * @param roles every role, and whether the job's user may act as it
+ * @param product the server's name; two of one dialect may still spell a definition differently
+ * @param logsGeneratedValues whether the log holds the values of stored generated columns
+ * @param stride the keys that the server generates, where one setting decides that for all tables
+ * @param countedTables those of the job's tables that generate their keys
  */
 public record Inspection(
         List<Finding> findings,
@@ -20,7 +25,11 @@ public record Inspection(
         String user,
         Set<String> owners,
         Map<String, Boolean> roles,
-        RoleFixes roleFixes) {
+        RoleFixes roleFixes,
+        String product,
+        boolean logsGeneratedValues,
+        Optional<Stride> stride,
+        List<String> countedTables) {
 
     /** Words the findings that come from comparing two nodes' roles. */
     public interface RoleFixes {

@@ -1,13 +1,20 @@
 package dev.tandem.spi;
 
 import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
 import java.util.List;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** One database as one job uses it. Closing it cuts every connection that came from it. */
 public interface Node extends AutoCloseable {
     String name();
+
+    Traits traits();
+
+    /** What the job's rows in the {@code tandem} schema are filed under. */
+    String stateKey();
 
     /** Changes nothing on the node. */
     Inspection inspect(boolean readFrom, boolean writtenTo);
@@ -38,7 +45,13 @@ public interface Node extends AutoCloseable {
     /** Whether Tandem has set up its schema here. */
     boolean hasState();
 
+    /** Whether a snapshot can tell which transactions it sees, and be shared. If not, its readers may see later ones too. */
+    boolean hasExactSnapshots();
+
     Snapshot snapshot();
+
+    /** Runs work while nobody can write to the table. Only needed without exact snapshots. */
+    <T> T whileStill(TableName table, Supplier<T> work);
 
     @Override
     void close();

@@ -3,6 +3,7 @@ package dev.tandem.spi;
 import dev.tandem.model.Row;
 import dev.tandem.model.TableName;
 import java.util.List;
+import java.util.Optional;
 
 /** Set-based writes of rows in one source shape to one table. No trigger, rule or cascade fires. */
 public interface RowWriter {
@@ -11,6 +12,12 @@ public interface RowWriter {
 
     /** Whether the table looked the same when the other writer was made. */
     boolean sameAs(RowWriter other);
+
+    /** Why the table cannot hold a row from another engine as it is, if that can be told without trying. */
+    Optional<String> objection(Row row);
+
+    /** Locks and returns up to so many rows that have one of these values in these columns. */
+    List<Row> find(List<String> columns, List<Row> values, int most);
 
     void insert(List<Row> rows);
 

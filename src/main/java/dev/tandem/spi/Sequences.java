@@ -23,4 +23,7 @@ public interface Sequences {
 
     /** Moves back the counters that have left their half, and names them. */
     List<Report> keepInRange();
+
+    /** Beside another engine: has the counters of these tables give numbers of one stride, beyond every key that the tables hold. */
+    void keepAhead(List<TableName> tables, Stride stride);
 }

@@ -5,6 +5,7 @@ import dev.tandem.model.Located;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableShape;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -30,8 +31,8 @@ public interface Snapshot extends AutoCloseable {
     /** Another reader of the same moment, for another thread. */
     Snapshot share();
 
-    /** The table and its parts. */
-    List<SchemaObject> describe(String tableId);
+    /** The table and its parts, where the job's catalog of the node may spell them with names that have changed since. */
+    Optional<List<SchemaObject>> describe(String tableId);
 
     TableShape shape(Located table);
 

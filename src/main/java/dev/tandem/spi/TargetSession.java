@@ -1,5 +1,6 @@
 package dev.tandem.spi;
 
+import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
 import java.util.List;
@@ -11,6 +12,11 @@ public interface TargetSession extends AutoCloseable {
 
     /** Begins a transaction that runs no DDL, and so need not come back through the node's log at all. */
     void beginRows(boolean many);
+
+    /** Begins a transaction in which {@link #lockExclusively} and a comparison of rows without a key can keep writers out. */
+    default void beginExcluding() {
+        begin();
+    }
 
     void commit();
 
@@ -34,8 +40,14 @@ public interface TargetSession extends AutoCloseable {
     /** Makes {@link #rows} look at the catalog again. */
     void forgetTables();
 
+    /** The table or view, followed by its parts; empty if there is none. */
+    List<SchemaObject> describe(TableName table);
+
     /** False if there is no such table. */
     boolean hasRows(TableName table);
+
+    /** Whether a new table could not have this name, because something else in the schema has it. */
+    boolean isTaken(TableName name);
 
     boolean hasColumn(TableName table, String column);
 

@@ -6,9 +6,10 @@ package dev.tandem.state;
  * @param epoch raised by each start, which fences the writer before it
  * @param ready false until the first start has created the schema
  * @param floor where a restart begins to read, so that it can judge conflicts again
+ * @param resume the source's token for the two positions
  */
-public record Checkpoint(long epoch, String definition, boolean ready, Mark applied, Mark floor) {
-    public Checkpoint movedTo(Mark newApplied, Mark newFloor) {
-        return new Checkpoint(epoch, definition, ready, newApplied, newFloor);
+public record Checkpoint(long epoch, String definition, boolean ready, Mark applied, Mark floor, String resume) {
+    public Checkpoint movedTo(Mark newApplied, Mark newFloor, String newResume) {
+        return new Checkpoint(epoch, definition, ready, newApplied, newFloor, newResume);
     }
 }

@@ -12,7 +12,10 @@ public final class CheckpointStore {
     private final String job;
     private final Supplier<JdbcTemplate> jdbc;
 
-    CheckpointStore(String job, Supplier<JdbcTemplate> jdbc) {
+    private final String sharedLock;
+
+    CheckpointStore(String job, Supplier<JdbcTemplate> jdbc, String sharedLock) {
+        this.sharedLock = sharedLock;
         this.job = job;
         this.jdbc = jdbc;
     }
@@ -21,13 +24,14 @@ public final class CheckpointStore {
         return jdbc
                 .get()
                 .query(
-                        "SELECT epoch, definition, ready, applied, applied_time, floor, floor_time FROM tandem.checkpoint WHERE job = ?",
+                        "SELECT epoch, definition, ready, applied, applied_time, floor, floor_time, resume FROM tandem.checkpoint WHERE job = ?",
                         (row, number) -> new Checkpoint(
                                 row.getLong(1),
                                 row.getString(2),
                                 row.getBoolean(3),
                                 new Mark(row.getLong(4), row.getLong(5)),
-                                new Mark(row.getLong(6), row.getLong(7))),
+                                new Mark(row.getLong(6), row.getLong(7)),
+                                row.getString(8)),
                         job)
                 .stream()
                 .findFirst();
@@ -39,30 +43,32 @@ public final class CheckpointStore {
         return read();
     }
 
-    public void reset(String definition, boolean ready, long position) {
+    public void reset(String definition, boolean ready, long position, String resume) {
         long epoch = read().map(Checkpoint::epoch).orElse(0L) + 1;
         jdbc.get().update("DELETE FROM tandem.checkpoint WHERE job = ?", job);
         jdbc.get().update("DELETE FROM tandem.applied_batch WHERE job = ?", job);
         jdbc.get()
                 .update(
-                        "INSERT INTO tandem.checkpoint VALUES (?, ?, ?, ?, ?, 0, ?, 0)",
+                        "INSERT INTO tandem.checkpoint VALUES (?, ?, ?, ?, ?, 0, ?, 0, ?)",
                         job,
                         epoch,
                         definition,
                         ready,
                         position,
-                        position);
+                        position,
+                        resume);
         addBatch(0, new Mark(position, 0));
     }
 
     public void move(Checkpoint from, Checkpoint to) {
         requireOwnership(jdbc.get()
                 .update(
-                        "UPDATE tandem.checkpoint SET applied = ?, applied_time = ?, floor = ?, floor_time = ? WHERE job = ? AND epoch = ? AND applied = ?",
+                        "UPDATE tandem.checkpoint SET applied = ?, applied_time = ?, floor = ?, floor_time = ?, resume = ? WHERE job = ? AND epoch = ? AND applied = ?",
                         to.applied().position(),
                         to.applied().time(),
                         to.floor().position(),
                         to.floor().time(),
+                        to.resume(),
                         job,
                         from.epoch(),
                         from.applied().position()));
@@ -72,7 +78,7 @@ public final class CheckpointStore {
     public void hold(Checkpoint checkpoint) {
         requireOwnership(jdbc.get()
                 .queryForList(
-                        "SELECT 1 FROM tandem.checkpoint WHERE job = ? AND epoch = ? FOR SHARE",
+                        "SELECT 1 FROM tandem.checkpoint WHERE job = ? AND epoch = ? " + sharedLock,
                         job,
                         checkpoint.epoch())
                 .size());

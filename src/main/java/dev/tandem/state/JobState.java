@@ -1,5 +1,6 @@
 package dev.tandem.state;
 
+import dev.tandem.spi.Node;
 import java.util.function.Supplier;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -10,9 +11,14 @@ public record JobState(
         TableStateStore tables,
         EventStore events,
         ConflictStore conflicts) {
-    public static JobState of(String job, Supplier<JdbcTemplate> jdbc) {
+    public static JobState of(Node node) {
+        return of(node, node::state);
+    }
+
+    public static JobState of(Node node, Supplier<JdbcTemplate> jdbc) {
+        String job = node.stateKey();
         return new JobState(
-                new CheckpointStore(job, jdbc),
+                new CheckpointStore(job, jdbc, node.traits().sharedLock()),
                 new SourceObjectStore(job, jdbc),
                 new TableStateStore(job, jdbc),
                 new EventStore(job, jdbc),

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -76,7 +77,7 @@ public final class TableStateStore {
     public List<Chunk> chunks() {
         return jdbc.get()
                 .query(
-                        "SELECT table_id, ordinal, key_column, above, up_to FROM tandem.copy_chunk WHERE job = ? ORDER BY table_id, ordinal",
+                        "SELECT table_id, ordinal, key_column, above, up_to FROM tandem.copy_chunk WHERE job = ? AND ordinal >= 0 ORDER BY table_id, ordinal",
                         (row, number) -> new Chunk(
                                 row.getString(1),
                                 row.getInt(2),
@@ -108,5 +109,29 @@ public final class TableStateStore {
                         job,
                         chunk.tableId(),
                         chunk.ordinal());
+    }
+
+    /** A finished chunk that parked rows stays, under a negative number, until its table's copy ends. */
+    public void noteParked(Chunk chunk, String reason) {
+        jdbc.get()
+                .update(
+                        "INSERT INTO tandem.copy_chunk (job, table_id, ordinal, above) VALUES (?, ?, ?, ?)",
+                        job,
+                        chunk.tableId(),
+                        -1 - chunk.ordinal(),
+                        reason);
+    }
+
+    /** Why the table's copy has parked rows, if it has. */
+    public Optional<String> parked(String tableId) {
+        return jdbc
+                .get()
+                .query(
+                        "SELECT above FROM tandem.copy_chunk WHERE job = ? AND table_id = ? AND ordinal < 0 LIMIT 1",
+                        (row, number) -> row.getString(1),
+                        job,
+                        tableId)
+                .stream()
+                .findFirst();
     }
 }

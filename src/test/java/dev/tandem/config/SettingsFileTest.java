@@ -55,7 +55,8 @@ class SettingsFileTest {
                         4,
                         Duration.ofDays(30),
                         DdlSettings.DEFAULT,
-                        InfoSettings.DEFAULT));
+                        InfoSettings.DEFAULT,
+                        ValueSettings.DEFAULT));
     }
 
     @Test

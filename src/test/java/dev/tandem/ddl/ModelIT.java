@@ -14,6 +14,7 @@ import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.support.Corpus;
 import dev.tandem.support.Database;
+import dev.tandem.support.Engine;
 import dev.tandem.support.MySqlServer;
 import dev.tandem.support.Servers;
 import java.io.IOException;
@@ -183,7 +184,7 @@ class ModelIT {
     @ParameterizedTest(name = "{0}")
     @MethodSource("ofMysql")
     void equalsMysqlsCatalogAfterEachFile(String name, List<String> scripts) throws IOException {
-        mysql = mysql == null ? new MySqlServer() : mysql;
+        mysql = mysql == null ? MySqlServer.quick(Engine.MYSQL) : mysql;
         SchemaModel model = new SchemaModel(Dialect.MYSQL);
         mysql.run("DROP DATABASE IF EXISTS `real`; CREATE DATABASE `real`");
         for (String script : scripts) {

@@ -1,41 +1,71 @@
 package dev.tandem.scenario;
 
+import dev.tandem.support.Engine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** One scenario of a file in {@code scenarios/}. CONTRIBUTING.md describes the format. */
-record Scenario(String title, List<Step> steps) {
+/** One scenario of a file in {@code scenarios/}, on one pair of engines. CONTRIBUTING.md describes the format. */
+record Scenario(String title, Engine east, Engine west, boolean alone, List<Step> steps) {
     /** A line in square brackets, and the lines up to the next one. */
     record Step(String heading, String body) {}
 
     private static final String EITHER = "bidirectional: either";
     private static final Pattern STEP =
             Pattern.compile("^\\[([^\\n]+)]$(.*?)(?=^\\[[^\\n]+]$|\\z)", Pattern.MULTILINE | Pattern.DOTALL);
+    private static final Pattern ON = Pattern.compile("(?m)^on: (.*?)( alone)?$");
 
     static List<Scenario> read(Path file) throws IOException {
         return Stream.of(Files.readString(file).split("(?m)^= "))
                 .skip(1)
-                .flatMap(text -> !text.contains(EITHER)
-                        ? Stream.of(text)
-                        : Stream.of(
-                                text.replaceFirst("\n", ", one way\n").replace(EITHER, "bidirectional: false"),
-                                text.replaceFirst("\n", ", two ways\n").replace(EITHER, "bidirectional: true")))
-                .map(text -> new Scenario(
-                        text.lines().findFirst().orElseThrow(),
-                        STEP.matcher(text)
-                                .results()
-                                .map(step ->
-                                        new Step(step.group(1), step.group(2).strip()))
-                                .toList()))
+                .flatMap(Scenario::variants)
                 .toList();
+    }
+
+    /** Of a scenario that names its engines, one variant stands for all, unless all are asked for. */
+    private static Stream<Scenario> variants(String text) {
+        List<String> ways = !text.contains(EITHER)
+                ? List.of(text)
+                : List.of(
+                        text.replaceFirst("\n", ", one way\n").replace(EITHER, "bidirectional: false"),
+                        text.replaceFirst("\n", ", two ways\n").replace(EITHER, "bidirectional: true"));
+        Matcher on = ON.matcher(text);
+        if (!on.find()) {
+            return ways.stream().map(way -> of(way, Engine.POSTGRESQL, Engine.POSTGRESQL, false));
+        }
+        List<Scenario> all = new ArrayList<>();
+        for (String pair : on.group(1).split(", ")) {
+            String[] names = pair.split(" ");
+            for (Engine east : Engine.named(names[0])) {
+                for (Engine west : names[0].equals(names[1]) ? List.of(east) : Engine.named(names[1])) {
+                    ways.forEach(way -> all.add(of(way, east, west, on.group(2) != null)));
+                }
+            }
+        }
+        return Engine.allPairs()
+                ? all.stream()
+                : Stream.of(all.get(Math.floorMod(all.get(0).title().hashCode(), all.size())));
+    }
+
+    private static Scenario of(String text, Engine east, Engine west, boolean alone) {
+        return new Scenario(
+                text.lines().findFirst().orElseThrow(),
+                east,
+                west,
+                alone,
+                STEP.matcher(text)
+                        .results()
+                        .map(step -> new Step(step.group(1), step.group(2).strip()))
+                        .toList());
     }
 
     @Override
     public String toString() {
-        return title;
+        return title + (east == Engine.POSTGRESQL && west == east ? "" : " (" + east + " to " + west + ")");
     }
 }

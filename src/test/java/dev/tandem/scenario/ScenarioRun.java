@@ -6,9 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tandem.support.Command;
 import dev.tandem.support.Database;
-import dev.tandem.support.PostgresServer;
+import dev.tandem.support.Engine;
+import dev.tandem.support.Pair;
+import dev.tandem.support.Store;
 import dev.tandem.support.Tandem;
-import dev.tandem.support.TwoDatabases;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,18 +21,28 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Carries out a scenario's steps. */
 final class ScenarioRun implements AutoCloseable {
-    private final TwoDatabases nodes = TwoDatabases.create();
-    private final Tandem tandem = nodes.tandem();
+    private final Pair nodes;
+    private final Tandem tandem;
     private final Map<String, Connection> sessions = new HashMap<>();
-    private String user = PostgresServer.SUPERUSER;
+    private String user;
     private String time = "";
     private int checks;
+
+    ScenarioRun(Engine east, Engine west) {
+        nodes = Pair.create(east, west);
+        tandem = nodes.tandem();
+    }
 
     void run(Scenario scenario) throws SQLException {
         tandem.twoWay(nodes.east(), nodes.west());
         for (Scenario.Step step : scenario.steps()) {
             try {
-                run(List.of(step.heading().split(" ")), step.body());
+                String[] parts = step.heading().split(" if ", 2);
+                if (parts.length == 1
+                        || Engine.named(parts[1].split(" ")[2])
+                                .contains(named(parts[1].split(" ")[0]).get(0).engine())) {
+                    run(List.of(parts[0].split(" ")), step.body());
+                }
             } catch (AssertionError | RuntimeException e) {
                 throw new AssertionError(
                         scenario + ", at [" + step.heading() + "]: " + e.getMessage() + "\n" + tandem.log(), e);
@@ -47,6 +58,7 @@ final class ScenarioRun implements AutoCloseable {
                 tandem.configure(nodes.east(), nodes.west(), user, body.lines().toList());
             case "file" -> tandem.write(words.get(1), body);
             case "remember" -> time = nodes.east().run("SELECT to_json(clock_timestamp()) #>> '{}'");
+            case "java" -> tandem.jvmOptions(body.split("\\s+"));
             case "user" -> user = words.get(1);
             case "administrator" -> runAdministratorsScript();
             case "east", "west", "both" -> sql(words, body);
@@ -68,11 +80,10 @@ final class ScenarioRun implements AutoCloseable {
             case "expect" -> expect(words.get(1), body);
             case "eventually" -> await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> expect(words.get(1), body));
             case "same" -> {
-                if (words.contains("rows")) {
-                    nodes.assertSameRows();
-                } else {
-                    nodes.assertSame();
+                if (!words.contains("rows")) {
+                    nodes.assertSameSchema();
                 }
+                nodes.assertSameRows();
             }
             case "read" -> assertMatches(tandem.read(words.get(1)), body.lines().toList());
             case "info" -> assertMatches(tandem.info(), body.lines().toList());
@@ -80,7 +91,7 @@ final class ScenarioRun implements AutoCloseable {
         }
     }
 
-    private List<Database> named(String node) {
+    private List<Store> named(String node) {
         return switch (node) {
             case "east" -> List.of(nodes.east());
             case "west" -> List.of(nodes.west());
@@ -90,17 +101,17 @@ final class ScenarioRun implements AutoCloseable {
     }
 
     private void sql(List<String> words, String script) {
-        for (Database database : named(words.get(0))) {
+        for (Store database : named(words.get(0))) {
             switch (String.join(" ", words.subList(1, words.size()))) {
                 case "" -> database.run(script);
-                case "as one query" -> database.run("", "--command", script);
+                case "as one query" -> ((Database) database).run("", "--command", script);
                 case "fails" -> assertThatThrownBy(() -> database.run(script)).hasMessageContaining("ERROR");
                 default -> throw new IllegalArgumentException("unknown step");
             }
         }
     }
 
-    private void inSession(String name, Database database, String sql) throws SQLException {
+    private void inSession(String name, Store database, String sql) throws SQLException {
         if (!sessions.containsKey(name)) {
             sessions.put(name, database.connect());
         }

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.parallel.Execution;
@@ -16,6 +18,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Much of a scenario is waiting, so they run two at a time. */
 @Execution(ExecutionMode.CONCURRENT)
 class ScenariosIT {
+    /** A scenario that changes a whole server has the servers to itself. */
+    private static final ReentrantReadWriteLock SERVERS = new ReentrantReadWriteLock(true);
+
     /** The property {@code scenario} narrows the run to those whose "file: title" matches a regular expression. */
     static List<Scenario> scenarios() throws IOException {
         Pattern wanted = Pattern.compile(System.getProperty("scenario", ""));
@@ -34,8 +39,12 @@ class ScenariosIT {
     @ParameterizedTest(name = "{0}")
     @MethodSource("scenarios")
     void holds(Scenario scenario) throws SQLException {
-        try (ScenarioRun run = new ScenarioRun()) {
+        Lock turn = scenario.alone() ? SERVERS.writeLock() : SERVERS.readLock();
+        turn.lock();
+        try (ScenarioRun run = new ScenarioRun(scenario.east(), scenario.west())) {
             run.run(scenario);
+        } finally {
+            turn.unlock();
         }
     }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One database, reached with plain SQL and the server's own programs. */
-public record Database(PostgresServer server, String name) implements AutoCloseable {
+public record Database(PostgresServer server, String name) implements Store {
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     public static Database create(PostgresServer server) {
@@ -22,10 +22,27 @@ public record Database(PostgresServer server, String name) implements AutoClosea
         return new Database(server, name);
     }
 
+    @Override
+    public Engine engine() {
+        return Engine.POSTGRESQL;
+    }
+
+    @Override
+    public String jobUser() {
+        return PostgresServer.SUPERUSER;
+    }
+
+    @Override
+    public String run(String script) {
+        return run(script, new String[0]);
+    }
+
+    @Override
     public String url() {
         return "jdbc:postgresql://%s:%d/%s".formatted(server.host(), server.port(), name);
     }
 
+    @Override
     public Connection connect() throws SQLException {
         return DriverManager.getConnection(url(), PostgresServer.SUPERUSER, PostgresServer.PASSWORD);
     }
@@ -52,10 +69,6 @@ public record Database(PostgresServer server, String name) implements AutoClosea
         return client("psql", script, arguments.toArray(String[]::new))
                 .orThrow()
                 .strip();
-    }
-
-    public long number(String query) {
-        return Long.parseLong(run(query));
     }
 
     /** The schema as pg_dump prints it, without Tandem's own objects. */

@@ -1,6 +1,7 @@
 package dev.tandem.support;
 
 import dev.tandem.model.Change;
+import dev.tandem.model.LogicalType;
 import dev.tandem.model.Row;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
@@ -12,7 +13,9 @@ public final class Rows {
     public static final TableShape TABLE = new TableShape(
             "t",
             new TableName("public", "t"),
-            List.of(new TableShape.Column("id", 23, -1), new TableShape.Column("v", 25, -1)),
+            List.of(
+                    new TableShape.Column("id", LogicalType.Family.INTEGER.any()),
+                    new TableShape.Column("v", LogicalType.Family.VARCHAR.any())),
             List.of("id"),
             false);
 

@@ -5,6 +5,7 @@ import dev.tandem.replicate.log.Backlog;
 import dev.tandem.replicate.log.LogReader;
 import dev.tandem.spi.Capture;
 import dev.tandem.spi.ChangeSource;
+import dev.tandem.spi.Resume;
 import dev.tandem.state.Mark;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -19,11 +20,12 @@ public final class ScriptedCapture implements Capture, ChangeSource {
     }
 
     public static LogReader reader(String node, Mark floor, Path scratch) {
-        return new LogReader(node, new ScriptedCapture(), floor, List.of(), new Backlog(scratch, Long.MAX_VALUE));
+        ScriptedCapture capture = new ScriptedCapture();
+        return new LogReader(node, capture, capture, floor, new Backlog(scratch, Long.MAX_VALUE));
     }
 
     @Override
-    public ChangeSource open(long after, Collection<SchemaObject> catalog) {
+    public ChangeSource open(Resume resume, Collection<SchemaObject> catalog) {
         return this;
     }
 

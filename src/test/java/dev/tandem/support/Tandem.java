@@ -1,6 +1,7 @@
 package dev.tandem.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
@@ -43,24 +45,43 @@ public final class Tandem implements AutoCloseable {
     }
 
     /** Writes the configuration of one job from east to west, with these further lines for the job. */
-    public Tandem configure(Database east, Database west, String user, List<String> jobLines) {
+    public Tandem configure(Store east, Store west, List<String> jobLines) {
+        return configure(east, west, null, jobLines);
+    }
+
+    /** Without a {@code user}, each node's usual one. A line "east.key: value" belongs to that node. */
+    public Tandem configure(Store east, Store west, String user, List<String> jobLines) {
+        Function<String, String> ofNode = node -> jobLines.stream()
+                .filter(line -> line.startsWith(node + "."))
+                .map(line -> ", " + line.substring(node.length() + 1))
+                .collect(joining());
         return configure("""
                 data-dir: ./data
                 http: { port: 0 }
                 nodes:
-                  east: { url: "%s", user: %s, password: "${DB_PASSWORD}" }
-                  west: { url: "%s", user: %2$s, password: "${DB_PASSWORD}" }
+                  east: { url: "%s", user: %s, password: "${DB_PASSWORD}"%s }
+                  west: { url: "%s", user: %s, password: "${DB_PASSWORD}"%s }
                 jobs:
                   %s:
                     kind: replicate
                     source: east
                     target: west
-                """.formatted(east.url(), user, west.url(), JOB)
-                + jobLines.stream().map(line -> "    " + line + "\n").collect(joining()));
+                """.formatted(
+                                east.url(),
+                                requireNonNullElse(user, east.jobUser()),
+                                ofNode.apply("east"),
+                                west.url(),
+                                requireNonNullElse(user, west.jobUser()),
+                                ofNode.apply("west"),
+                                JOB)
+                + jobLines.stream()
+                        .filter(line -> !line.matches("(east|west)\\..*"))
+                        .map(line -> "    " + line + "\n")
+                        .collect(joining()));
     }
 
-    public Tandem twoWay(Database east, Database west) {
-        return configure(east, west, PostgresServer.SUPERUSER, List.of("bidirectional: true"));
+    public Tandem twoWay(Store east, Store west) {
+        return configure(east, west, List.of("bidirectional: true"));
     }
 
     public Tandem configure(String yaml) {

@@ -24,13 +24,17 @@ public record TwoDatabases(Database east, Database west, Tandem tandem) implemen
     }
 
     public void assertSame() {
+        assertSameSchema();
+        assertSameRows();
+    }
+
+    void assertSameSchema() {
         List<String> onEast = east.schema().lines().toList();
         List<String> onWest = west.schema().lines().toList();
         assertThat(onEast.stream().filter(line -> !onWest.contains(line)))
                 .as("only on east")
                 .isEmpty();
         assertThat(onWest).isEqualTo(onEast);
-        assertSameRows();
     }
 
     @Override

@@ -41,7 +41,7 @@ final class AlterSql {
         String value = wanted.text(attribute);
         boolean set = wanted.has(attribute);
         return switch (attribute) {
-            case OWNER -> Step.of(alter(subject) + "OWNER TO " + Quote.name(value));
+            case OWNER -> set ? Step.of(alter(subject) + "OWNER TO " + Quote.name(value)) : List.of();
             case SCHEMA -> Step.of(alter(subject.with(live)) + "SET SCHEMA " + value);
             case VERSION -> Step.of(alter(subject) + "UPDATE TO " + Quote.text(value));
             case DEFINITION -> definition();

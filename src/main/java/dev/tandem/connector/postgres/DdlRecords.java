@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,6 +43,7 @@ final class DdlRecords {
                 all("drops").map(DdlRecords::drop).toList(),
                 all("objects").map(SchemaJson::update).toList(),
                 all("recomputed").map(JsonNode::asString).collect(Collectors.toSet()),
+                Map.of(),
                 all("unsupported").map(JsonNode::asString).toList(),
                 last.hasNonNull("failure")
                         ? last.path("tag").asString() + ": "

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -77,7 +78,11 @@ final class Inspector implements Inspection.RoleFixes {
                 user,
                 owners(),
                 roles,
-                this);
+                this,
+                "PostgreSQL",
+                version >= 18,
+                Optional.empty(),
+                countedTables());
     }
 
     private String schemaOwner() {
@@ -93,6 +98,14 @@ final class Inspector implements Inspection.RoleFixes {
                 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace, concat(n.nspname, '.', c.relname) name
                 WHERE c.relkind IN ('r', 'p') AND n.nspname !~ '^(pg_|information_schema$|tandem$)' AND name ~* ? AND name !~* ?
                   AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = c.tableoid AND objid = c.oid AND deptype = 'e')""", job.tables().includedRegex(), job.tables().excludedRegex()));
+    }
+
+    private List<String> countedTables() {
+        return link.texts("""
+            SELECT DISTINCT c.relname FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
+            LEFT JOIN pg_attrdef d ON d.adrelid = c.oid AND d.adnum = a.attnum, concat('public.', c.relname) name
+            WHERE c.relnamespace = to_regnamespace('public') AND name ~* ? AND name !~* ?
+                AND (a.attidentity <> '' OR pg_get_expr(d.adbin, d.adrelid) LIKE 'nextval(%')""", job.tables().includedRegex(), job.tables().excludedRegex());
     }
 
     private void checkCapture() {

@@ -8,6 +8,7 @@ import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.Capture;
 import dev.tandem.spi.ChangeSource;
+import dev.tandem.spi.Resume;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -105,7 +106,7 @@ final class PostgresCapture implements Capture {
                     .withOutputPlugin("pgoutput")
                     .make());
             PostgresSnapshot.join(reader, requireNonNull(created.getSnapshotName()));
-            return new Baseline(created.getConsistentPoint().asLong() - 1, LiveCatalog.all(reader));
+            return new Baseline(created.getConsistentPoint().asLong() - 1, "", LiveCatalog.all(reader));
         }
     }
 
@@ -114,7 +115,8 @@ final class PostgresCapture implements Capture {
     }
 
     @Override
-    public ChangeSource open(long after, Collection<SchemaObject> catalog) {
+    public ChangeSource open(Resume resume, Collection<SchemaObject> catalog) {
+        long after = resume.after();
         String gap = control.one(String.class, """
                 SELECT CASE
                     WHEN s.slot_name IS NULL THEN 'is gone'

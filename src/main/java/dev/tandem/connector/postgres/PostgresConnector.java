@@ -11,8 +11,8 @@ import java.util.List;
 /** PostgreSQL 14 and later. */
 public final class PostgresConnector implements Connector {
     @Override
-    public String urlPrefix() {
-        return "jdbc:postgresql:";
+    public List<String> urlPrefixes() {
+        return List.of("jdbc:postgresql:");
     }
 
     @Override

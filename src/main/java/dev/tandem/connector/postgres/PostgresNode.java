@@ -3,16 +3,21 @@ package dev.tandem.connector.postgres;
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
 import dev.tandem.jdbc.Link;
+import dev.tandem.model.Dialect;
 import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.Capture;
+import dev.tandem.spi.Connector;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
 import dev.tandem.spi.Sequences;
 import dev.tandem.spi.Snapshot;
 import dev.tandem.spi.TargetSession;
+import dev.tandem.spi.Traits;
 import java.util.List;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -20,6 +25,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /** One PostgreSQL database as one job uses it. */
 final class PostgresNode implements Node {
     private static final int LEASE_CLASS = 0x54616e64;
+    private static final Traits TRAITS = new Traits(Dialect.POSTGRESQL, true, true, true, "FOR SHARE");
 
     private final NodeSettings settings;
     private final JobSettings job;
@@ -44,6 +50,29 @@ final class PostgresNode implements Node {
     @Override
     public String name() {
         return settings.name();
+    }
+
+    @Override
+    public Traits traits() {
+        return TRAITS;
+    }
+
+    @Override
+    public String stateKey() {
+        return job.name();
+    }
+
+    @Override
+    public boolean hasExactSnapshots() {
+        return true;
+    }
+
+    @Override
+    public <T> T whileStill(TableName table, Supplier<T> work) {
+        try (Link link = connections.open()) {
+            link.execute("BEGIN; SET LOCAL lock_timeout = '500ms'; LOCK TABLE " + Quote.name(table) + " IN SHARE MODE");
+            return work.get();
+        }
     }
 
     @Override
@@ -125,7 +154,7 @@ final class PostgresNode implements Node {
 
     @Override
     public Snapshot snapshot() {
-        return PostgresSnapshot.take(connections);
+        return PostgresSnapshot.take(connections, Connector.crossesEngines(job));
     }
 
     @Override

@@ -7,7 +7,10 @@ import dev.tandem.connector.postgres.TargetTable.Column;
 import dev.tandem.jdbc.Link;
 import dev.tandem.jdbc.TextLines;
 import dev.tandem.model.Bytes;
+import dev.tandem.model.Dates;
+import dev.tandem.model.LogicalType;
 import dev.tandem.model.Row;
+import dev.tandem.model.TableShape;
 import dev.tandem.spi.RowWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +19,9 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +50,51 @@ final class PostgresRowWriter implements RowWriter {
     @Override
     public boolean sameAs(RowWriter other) {
         return other instanceof PostgresRowWriter writer && table.equals(writer.table);
+    }
+
+    @Override
+    public Optional<String> objection(Row row) {
+        Row.Cells cells = row.cells();
+        for (TableShape.Column column : table.shape().columns()) {
+            LogicalType.Family family = column.type().family();
+            String value = cells.next() && (family.isText() || family.isMoment() || family == LogicalType.Family.JSON)
+                    ? cells.text()
+                    : null;
+            if (value != null && family.isMoment() && Dates.isNoDay(value)) {
+                return Optional.of(
+                        "column " + column.name()
+                                + " has a zero or invalid date, which PostgreSQL cannot hold; correct it, or set unfit-values.zero-dates");
+            } else if (value != null
+                    && (family == LogicalType.Family.JSON
+                            ? value.replace("\\\\", "").contains("\\u0000")
+                            : value.indexOf('\0') >= 0)) {
+                return Optional.of(
+                        "column " + column.name() + " has a NUL character, which PostgreSQL cannot hold; remove it"
+                                + (family.isText() ? ", or set unfit-values.nul-characters" : ""));
+            }
+        }
+        return Optional.empty();
+    }
+
+    @Override
+    public List<Row> find(List<String> columns, List<Row> values, int most) {
+        Map<String, Column> all = TargetTable.allColumns(session.as(null), table.oid());
+        List<Column> given = IntStream.range(0, columns.size())
+                .mapToObj(place -> requireNonNull(all.get(columns.get(place))).at(place))
+                .toList();
+        TextArrays arrays = new TextArrays(given);
+        List<String> names = table.shape().columnNames();
+        String printed = names.stream()
+                .map(name -> all.containsKey(name)
+                        ? "CASE WHEN num_nonnulls(t.%1$s) = 1 THEN concat(t.%1$s) END".formatted(Quote.name(name))
+                        : "NULL")
+                .collect(joining(", "));
+        return link().jdbc()
+                .query(
+                        "SELECT ARRAY[" + printed + "] FROM " + table.only() + " t WHERE EXISTS (SELECT FROM "
+                                + arrays.relation() + " WHERE " + match(given) + ") LIMIT " + most + " FOR UPDATE OF t",
+                        (row, number) -> Row.of((String[]) row.getArray(1).getArray()),
+                        arrays.parameters(values));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.tandem.connector.postgres;
 
 import dev.tandem.model.TableName;
 import dev.tandem.spi.Sequences;
+import dev.tandem.spi.Stride;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,5 +79,16 @@ final class PostgresSequences implements Sequences {
                 WHERE now.sequence_id = r.sequence_id AND now.counter IS DISTINCT FROM r.last_seen
                   AND sign(now.seqincrement) * now.counter BETWEEN r.low AND r.high""", job);
         return reports;
+    }
+
+    @Override
+    public void keepAhead(List<TableName> tables, Stride stride) {
+        jdbc.get()
+                .queryForList(
+                        "SELECT tandem.keep_ahead(?, ARRAY(SELECT to_regclass(unnest(?::text[]))::oid), ?, ?)",
+                        job,
+                        tables.stream().map(Quote::name).toArray(String[]::new),
+                        stride.step(),
+                        stride.offset());
     }
 }

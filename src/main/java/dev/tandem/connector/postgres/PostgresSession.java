@@ -4,9 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.jdbc.Link;
+import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
 import dev.tandem.spi.BulkWriter;
+import dev.tandem.spi.Connector;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.DdlWriter;
 import dev.tandem.spi.RowWriter;
@@ -163,7 +167,14 @@ final class PostgresSession implements TargetSession {
     }
 
     private TargetTable table(TableShape shape) {
-        return TargetTable.read(as(null), node, shape, job.bidirectional() && job.forwardDdl());
+        return TargetTable.read(
+                as(null), node, shape, job.bidirectional() && job.forwardDdl(), Connector.crossesEngines(job));
+    }
+
+    @Override
+    public List<SchemaObject> describe(TableName table) {
+        return new LiveCatalog(this)
+                .family(new Located(SchemaObject.named(ObjectKind.TABLE, table.name()), table.schema(), null));
     }
 
     @Override
@@ -179,6 +190,11 @@ final class PostgresSession implements TargetSession {
                                 "SELECT EXISTS (SELECT FROM pg_class WHERE oid = to_regclass(?) AND relkind = 'r')",
                                 name)
                 && waitingForTableLocks(() -> link.one(Boolean.class, "SELECT EXISTS (SELECT FROM ONLY " + name + ")"));
+    }
+
+    @Override
+    public boolean isTaken(TableName name) {
+        return as(null).one(Boolean.class, "SELECT to_regclass(?) IS NOT NULL", Quote.name(name));
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.tandem.model.TandemException;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Snapshot;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -28,17 +29,22 @@ final class PostgresSnapshot implements Snapshot {
     private final String name;
     private final Visibility visibility;
 
-    private PostgresSnapshot(Connections connections, Link link, String name) {
+    /** Another engine may keep a generated column as a plain one, and has a partitioned table's rows in one place. */
+    private final boolean foreignPeer;
+
+    private PostgresSnapshot(Connections connections, Link link, String name, boolean foreignPeer) {
+        this.foreignPeer = foreignPeer;
         this.connections = connections;
         this.link = link;
         this.name = name;
         this.visibility = Visibility.parse(link.one(String.class, "SELECT pg_current_snapshot()::text"));
     }
 
-    static Snapshot take(Connections connections) {
+    static Snapshot take(Connections connections, boolean foreignPeer) {
         Link link = connections.open();
         link.execute(BEGIN);
-        return new PostgresSnapshot(connections, link, link.one(String.class, "SELECT pg_export_snapshot()"));
+        return new PostgresSnapshot(
+                connections, link, link.one(String.class, "SELECT pg_export_snapshot()"), foreignPeer);
     }
 
     static void join(Link link, String snapshotName) {
@@ -49,7 +55,7 @@ final class PostgresSnapshot implements Snapshot {
     public PostgresSnapshot share() {
         Link other = connections.open();
         join(other, name);
-        return new PostgresSnapshot(connections, other, name);
+        return new PostgresSnapshot(connections, other, name, foreignPeer);
     }
 
     @Override
@@ -71,8 +77,9 @@ final class PostgresSnapshot implements Snapshot {
     }
 
     @Override
-    public List<SchemaObject> describe(String tableId) {
-        return LiveCatalog.query(link, "SELECT tandem.describe('pg_class', ?::oid, true)", CatalogIds.oid(tableId));
+    public Optional<List<SchemaObject>> describe(String tableId) {
+        return Optional.of(
+                LiveCatalog.query(link, "SELECT tandem.describe('pg_class', ?::oid, true)", CatalogIds.oid(tableId)));
     }
 
     @Override
@@ -82,9 +89,11 @@ final class PostgresSnapshot implements Snapshot {
                 .query(
                         """
                 SELECT attname, atttypid::int8, atttypmod FROM pg_attribute
-                WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum""",
-                        (row, number) -> new TableShape.Column(row.getString(1), (int) row.getLong(2), row.getInt(3)),
-                        CatalogIds.oid(object.id()));
+                WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped AND attgenerated IN ('', CASE WHEN ? AND current_setting('server_version_num')::int >= 180000 THEN 's' END::"char") ORDER BY attnum""",
+                        (row, number) -> new TableShape.Column(
+                                row.getString(1), TypeOids.read((int) row.getLong(2), row.getInt(3))),
+                        CatalogIds.oid(object.id()),
+                        foreignPeer);
         return new TableShape(
                 object.id(), table.topName(), columns, object.list(Attribute.KEY), object.has(Attribute.KEYLESS));
     }

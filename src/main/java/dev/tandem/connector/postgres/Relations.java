@@ -44,7 +44,8 @@ final class Relations {
         List<String> flagged = new ArrayList<>();
         for (int remaining = message.getShort(); remaining > 0; remaining--) {
             boolean inIdentity = (message.get() & 1) != 0;
-            TableShape.Column column = new TableShape.Column(string(message), message.getInt(), message.getInt());
+            TableShape.Column column =
+                    new TableShape.Column(string(message), TypeOids.read(message.getInt(), message.getInt()));
             columns.add(column);
             if (inIdentity) {
                 flagged.add(column.name());

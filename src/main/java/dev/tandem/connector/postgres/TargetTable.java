@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tandem.jdbc.Link;
+import dev.tandem.model.LogicalType;
 import dev.tandem.model.TableShape;
 import dev.tandem.spi.MisfitException;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ record TargetTable(
         }
     }
 
-    private record Found(Column column, int type, int modifier, boolean generated, boolean needsValue) {}
+    private record Found(Column column, LogicalType type, boolean generated, boolean needsValue) {}
 
     private static final String COLUMNS = """
             SELECT a.attname, format_type(base.oid, -1), base.oid::int8, base.modifier, a.attidentity, a.attgenerated <> '',
@@ -78,7 +79,7 @@ record TargetTable(
                 SELECT * FROM chain ORDER BY depth DESC LIMIT 1) base
             WHERE a.attrelid = ?::oid AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum""";
 
-    static TargetTable read(Link link, String node, TableShape shape, boolean fillsNewerColumns) {
+    static TargetTable read(Link link, String node, TableShape shape, boolean fillsNewerColumns, boolean foreign) {
         List<Map<String, Object>> tables = link.jdbc().queryForList("""
                 SELECT oid::int8, relkind = 'r' AS plain,
                        CASE WHEN NOT (relrowsecurity AND relforcerowsecurity) THEN nullif(pg_get_userbyid(relowner), session_user) END AS writer
@@ -97,7 +98,7 @@ record TargetTable(
             Found target = found.remove(source.name());
             if (target == null) {
                 missing.add(source.name());
-            } else if (Rounding.wouldRound(source.type(), source.modifier(), target.type(), target.modifier())) {
+            } else if (Rounding.wouldRound(source.type(), target.type(), foreign)) {
                 throw new MisfitException(
                         "column " + source.name() + " has a type on " + node + " that would round its values");
             } else if (!target.generated()) {
@@ -143,8 +144,7 @@ record TargetTable(
                                     column.name(),
                                     new Found(
                                             column,
-                                            (int) row.getLong(3),
-                                            row.getInt(4),
+                                            TypeOids.read((int) row.getLong(3), row.getInt(4)),
                                             row.getBoolean(6),
                                             row.getBoolean(7) && fill == null));
                         },

@@ -13,6 +13,7 @@ import dev.tandem.model.SchemaObject;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
 /** Gives a script's objects their names in PostgreSQL: in lower case, short enough, and with indexes apart within a schema. */
 final class Naming {
@@ -22,7 +23,14 @@ final class Naming {
     private final SchemaModel target;
     private String database = "";
 
+    private final UnaryOperator<String> spelling;
+
     Naming(Dialect from, SchemaModel target) {
+        this(from, target, name -> name.toLowerCase(Locale.ROOT));
+    }
+
+    Naming(Dialect from, SchemaModel target, UnaryOperator<String> spelling) {
+        this.spelling = spelling;
         this.from = from;
         this.target = target;
     }
@@ -33,7 +41,10 @@ final class Naming {
     }
 
     String of(String name) {
-        String folded = name.toLowerCase(Locale.ROOT);
+        return fitted(spelling.apply(name));
+    }
+
+    static String fitted(String folded) {
         if (folded.getBytes(UTF_8).length <= MOST_BYTES) {
             return folded;
         }

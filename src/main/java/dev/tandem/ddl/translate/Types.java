@@ -3,9 +3,15 @@ package dev.tandem.ddl.translate;
 import static dev.tandem.model.LogicalType.ANY;
 
 import dev.tandem.ddl.text.SqlType;
+import dev.tandem.ddl.text.Tokens;
+import dev.tandem.model.Attribute;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.LogicalType;
 import dev.tandem.model.LogicalType.Family;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableShape;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
@@ -14,13 +20,33 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Maps each dialect's types to logical ones that hold all of their values, and those to PostgreSQL's. */
-final class Types {
+public final class Types {
     private static final int MICROSECONDS = 6;
     private static final int LONGEST_VARCHAR = 10_485_760;
     private static final int ORACLE_DIGITS = 38;
     private static final Pattern SIZE = Pattern.compile("(-?\\d{1,9})\\s*(?i:BYTE|CHAR)?");
 
     private Types() {}
+
+    /** The columns among a table's parts. */
+    public static List<TableShape.Column> columns(List<SchemaObject> parts, Dialect dialect) {
+        return parts.stream()
+                .filter(part -> part.kind() == ObjectKind.COLUMN)
+                .map(column -> new TableShape.Column(column.name(), of(column.text(Attribute.TYPE), dialect)))
+                .toList();
+    }
+
+    /** What a MySQL enum or set lists. The server drops the spaces at a label's end. */
+    public static List<String> labels(SqlType type) {
+        return type.arguments().stream()
+                .map(label -> Tokens.of(label, Dialect.MYSQL).peek().value().replaceFirst(" +\\z", ""))
+                .toList();
+    }
+
+    /** Also for a type that has no translation. */
+    public static LogicalType of(String text, Dialect dialect) {
+        return read(text, dialect).orElse(Family.OTHER.any());
+    }
 
     static Optional<LogicalType> read(String text, Dialect dialect) {
         SqlType type = SqlType.parse(text, dialect);
@@ -97,10 +123,20 @@ final class Types {
             case "char" -> type.arguments().isEmpty() ? Family.VARCHAR.any() : null;
             case "tinytext", "mediumtext", "longtext", "enum", "set" -> Family.VARCHAR.any();
             case "tinyblob", "mediumblob", "longblob" -> Family.BYTES.any();
+            // A shape is kept as its reference system's number and its well-known binary.
+            case "geometry",
+                    "point",
+                    "linestring",
+                    "polygon",
+                    "multipoint",
+                    "multilinestring",
+                    "multipolygon",
+                    "geomcollection" -> Family.BYTES.any();
+            case "inet4", "inet6" -> Family.VARCHAR.any();
             case "datetime" -> Family.TIMESTAMP.of(argument(type, 0, 0));
             case "timestamp" -> Family.INSTANT.of(argument(type, 0, 0));
             // It is a signed duration of up to 838 hours.
-            case "time" -> Family.INTERVAL.any();
+            case "time" -> Family.INTERVAL.of(argument(type, 0, 0));
             default -> null;
         };
     }
@@ -172,7 +208,7 @@ final class Types {
                 : Optional.empty();
     }
 
-    static String postgresql(LogicalType type) {
+    public static String postgresql(LogicalType type) {
         int size = type.size();
         String digits = size >= MICROSECONDS ? "" : "(" + size + ")";
         return switch (type.family()) {
@@ -192,6 +228,7 @@ final class Types {
             case TIMESTAMP -> "timestamp" + digits + " without time zone";
             case INSTANT -> "timestamp" + digits + " with time zone";
             case JSON -> "jsonb";
+            case OTHER -> "text";
         };
     }
 }

@@ -139,7 +139,7 @@ public final class Applier {
         boolean locking = Instant.now().isBefore(lockingUntil);
         Attempt attempt = new Attempt(ledger, arbiter, schema, batch, new Attempt.Manner(locking, careful, parked));
         if (batch.hasStatements()) {
-            ledger.begin();
+            ledger.session().beginExcluding();
         } else {
             ledger.session().beginRows(batch.weight() >= LARGE_BATCH);
         }
@@ -191,7 +191,8 @@ public final class Applier {
 
     private void commit(long barrier, Mark applied) {
         log.requireWhole();
-        Checkpoint next = checkpoint.movedTo(applied, checkpoint.floor().max(arbiter.floor(applied)));
+        Mark floor = checkpoint.floor().max(arbiter.floor(applied));
+        Checkpoint next = checkpoint.movedTo(applied, floor, log.token(floor.position(), applied.position()));
         ledger.store().checkpoints().move(checkpoint, next);
         if (arbiter.isTwoWay()) {
             arbiter.forgetOldBatches().ifPresent(ledger.store().checkpoints()::forgetBatchesBefore);

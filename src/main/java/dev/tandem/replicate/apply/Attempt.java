@@ -12,6 +12,7 @@ import dev.tandem.replicate.log.Log;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.RowWriter;
 import dev.tandem.state.ConflictStore;
+import dev.tandem.state.CopyMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -44,6 +45,7 @@ final class Attempt {
     private final long seen;
     private final TableAccess access;
     private final RuleCheck rules;
+    private final Cascades cascades;
     private final Instant started = Instant.now();
     private final NavigableMap<Long, Long> horizons = new TreeMap<>();
     private final Map<String, String> broken = new HashMap<>();
@@ -62,6 +64,7 @@ final class Attempt {
         this.seen = arbiter.seenBy(batch.after() + 1);
         this.access = new TableAccess(ledger, arbiter, schema, batch.after());
         this.rules = new RuleCheck(ledger, arbiter, batch.isOversize());
+        this.cascades = new Cascades(ledger, access, manner.careful());
         horizons.put(0L, arbiter.targetLog().position());
     }
 
@@ -81,10 +84,11 @@ final class Attempt {
     }
 
     private void add(RowChange change, Transaction origin) {
-        if (!slice.add(change, origin)) {
+        if (cascades.mustPrecede(change) || !slice.add(change, origin)) {
             flush();
             slice.add(change, origin);
         }
+        cascades.add(change);
     }
 
     private void run(Change statement, Transaction origin) {
@@ -114,6 +118,7 @@ final class Attempt {
                     manner.locking() ? arbiter.barrier() : arbiter.targetLog().position();
             horizons.put(sliceStart, horizon);
             parts.forEach(part -> onTable(part, writer -> write(part, writer, horizon)));
+            cascades.run();
         }
         slice = new Slice();
         sliceStart = changeNumber;
@@ -137,7 +142,9 @@ final class Attempt {
     }
 
     private boolean mayWait() {
-        return batch.isSingle() || Instant.now().isBefore(started.plus(MAY_WAIT_FOR));
+        return batch.isSingle()
+                || (ledger.route().target().traits().waitsSafely()
+                        && Instant.now().isBefore(started.plus(MAY_WAIT_FOR)));
     }
 
     private void lock(Slice.Part part, RowWriter writer, boolean includingNew) {
@@ -160,7 +167,15 @@ final class Attempt {
             changes = contest.winners();
             contested = contest.contested();
             record(contest.losers());
+            cascades.leaveOut(contest.kept());
+            if (contest.metCascade()) {
+                ledger.references()
+                        .descendants(table.name())
+                        .forEach(id -> ledger.requestCopy(
+                                id, CopyMode.REFRESH, "a conflict on " + table.name() + " met a cascade"));
+            }
         }
+        changes = new ValueMap(ledger.route(), table).of(changes);
         TableWriter tableWriter = new TableWriter(ledger, table, writer, contested, manner.careful());
         String rule = manner.parked().get(table.id());
         if (rule != null) {
@@ -170,11 +185,7 @@ final class Attempt {
                             + rule);
             return;
         }
-        if (manner.careful()) {
-            tableWriter.writeCarefully(changes);
-        } else {
-            tableWriter.write(changes);
-        }
+        tableWriter.write(changes);
         rules.wrote(table, changes);
         rows += changes.size();
     }

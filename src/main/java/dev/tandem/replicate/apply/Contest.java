@@ -14,13 +14,17 @@ final class Contest {
     private final List<RowChange> winners = new ArrayList<>();
     private final List<RowChange> losers = new ArrayList<>();
     private final Set<Row> contested = new HashSet<>();
+    private final List<RowChange> kept = new ArrayList<>();
+    private boolean metCascade;
 
     Contest(Arbiter arbiter, Slice.Part part) {
         for (int i = 0; i < part.changes().size(); i++) {
             RowChange change = part.changes().get(i);
             Transaction origin = part.origins().get(i);
             if (change.before() == null || change.after() == null) {
-                enter(change, verdict(arbiter, change, origin));
+                Arbiter.Verdict verdict = verdict(arbiter, change, origin);
+                enter(change, verdict);
+                keepIfLost(change, verdict);
                 continue;
             }
             // Each of a moved row's two keys has a contest of its own.
@@ -28,6 +32,7 @@ final class Contest {
             RowChange insert = RowChange.insert(part.table(), change.after());
             Arbiter.Verdict ofOldKey = verdict(arbiter, delete, origin);
             Arbiter.Verdict ofNewKey = verdict(arbiter, insert, origin);
+            keepIfLost(change, ofOldKey);
             if (ofOldKey == Arbiter.Verdict.UNOPPOSED && ofNewKey == Arbiter.Verdict.UNOPPOSED) {
                 winners.add(change);
             } else {
@@ -43,7 +48,25 @@ final class Contest {
         if (verdict == Arbiter.Verdict.WINS) {
             contested.add(key);
         }
+        metCascade |= verdict != Arbiter.Verdict.UNOPPOSED
+                && arbiter.cascaded(change.table().name(), key);
         return verdict;
+    }
+
+    private void keepIfLost(RowChange change, Arbiter.Verdict ofOldKey) {
+        if (ofOldKey == Arbiter.Verdict.LOSES && change.cascades()) {
+            kept.add(change);
+        }
+    }
+
+    /** The changes whose old row stays, and so keeps its children. */
+    List<RowChange> kept() {
+        return kept;
+    }
+
+    /** Whether a rival write on the target changed rows there that the source knows nothing of. */
+    boolean metCascade() {
+        return metCascade;
     }
 
     private void enter(RowChange change, Arbiter.Verdict verdict) {

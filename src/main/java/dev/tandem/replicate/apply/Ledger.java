@@ -3,9 +3,15 @@ package dev.tandem.replicate.apply;
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoEntry;
 import dev.tandem.model.TableName;
+import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
 import dev.tandem.pipeline.EventJournal;
+import dev.tandem.schema.Catalog;
+import dev.tandem.schema.References;
+import dev.tandem.schema.cross.Crossing;
+import dev.tandem.spi.Connector;
 import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.DdlWriter;
 import dev.tandem.spi.TargetSession;
 import dev.tandem.state.Checkpoint;
 import dev.tandem.state.CopyMode;
@@ -31,6 +37,10 @@ public final class Ledger {
     public static final String MISFIT_WHILE_HELD = "its rows do not fit while DDL is held";
 
     private final Route route;
+    private final Catalog catalog;
+    private final DdlWriter ddl;
+    private @Nullable References references;
+    private long referencesAsOf;
     private final EventJournal events;
     private final TargetSession session;
     private final JobState store;
@@ -44,10 +54,18 @@ public final class Ledger {
     private @Nullable TandemException stop;
     private final AtomicLong revision = new AtomicLong();
 
-    public Ledger(Route route) {
+    public Ledger(Route route, Catalog catalog) {
         this.route = route;
+        this.catalog = catalog;
         this.session = route.target().session();
-        this.store = JobState.of(route.job().name(), session::state);
+        this.ddl = route.crossesEngines()
+                ? new Crossing(
+                        catalog,
+                        route.pairing(),
+                        session,
+                        Connector.of(route.target().traits().dialect()))
+                : session.ddl();
+        this.store = JobState.of(route.target(), session::state);
         this.states = new ConcurrentHashMap<>(store.tables().all());
         this.events = new EventJournal(route.job().name(), store.events(), false, route.history(), entries::add);
         deferred.addAll(store.objects().deferred());
@@ -60,6 +78,19 @@ public final class Ledger {
 
     public TargetSession session() {
         return session;
+    }
+
+    /** Takes events in the source's dialect. */
+    public DdlWriter ddl() {
+        return ddl;
+    }
+
+    References references() {
+        if (references == null || referencesAsOf != catalog.revision()) {
+            references = new References(catalog, route.source().traits().dialect());
+            referencesAsOf = catalog.revision();
+        }
+        return references;
     }
 
     public JobState store() {
@@ -195,6 +226,14 @@ public final class Ledger {
                     "%s is out of sync: %s; once that is mended, run 'tandem resync %s %s'"
                             .formatted(name, reason, route.job().name(), name)));
         }
+    }
+
+    public void parked(TableShape table, String reason) {
+        outOfSync(
+                table.id(),
+                table.name(),
+                "a row is parked in tandem.conflict on " + route.target().name() + ": " + reason,
+                true);
     }
 
     /** A table that is out of sync waits for a person, so only a repair takes it out of that state. */

@@ -5,6 +5,8 @@ import dev.tandem.info.InfoFile;
 import dev.tandem.model.EventRecord;
 import dev.tandem.repository.History;
 import dev.tandem.schema.RoleMap;
+import dev.tandem.schema.cross.Pairing;
+import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
 import java.time.Instant;
 
@@ -19,7 +21,8 @@ public record Route(
         Node target,
         boolean forward,
         RoleMap roles,
-        boolean textSortsAlike,
+        Inspection ofSource,
+        Inspection ofTarget,
         InfoFile info,
         History history) {
 
@@ -29,5 +32,22 @@ public record Route(
 
     public String label() {
         return source.name() + " -> " + target.name();
+    }
+
+    public boolean crossesEngines() {
+        return source.traits().dialect() != target.traits().dialect();
+    }
+
+    public boolean textSortsAlike() {
+        return ofSource.sortOrder().equals(ofTarget.sortOrder());
+    }
+
+    public Pairing pairing() {
+        return new Pairing(
+                source.traits().dialect(),
+                target.traits().dialect(),
+                target.name(),
+                job.values(),
+                ofSource.logsGeneratedValues());
     }
 }

@@ -25,6 +25,7 @@ final class TableWriter {
     private final RowWriter writer;
     private final Set<Row> contested;
     private final boolean copying;
+    private final boolean careful;
     private final boolean insertsOverwrite;
 
     /** {@code contested} are the keys where these changes have beaten a write of the target's own. */
@@ -33,21 +34,30 @@ final class TableWriter {
         this.table = table;
         this.writer = writer;
         this.contested = contested;
+        this.careful = careful;
         this.copying = ledger.state(table.id()).copyMode() != CopyMode.NONE;
         // In a two-way job, a row that is in the way is somebody's write, which must not vanish.
         this.insertsOverwrite = copying || (careful && !ledger.route().job().bidirectional());
     }
 
+    void write(List<RowChange> changes) {
+        if (careful) {
+            writeCarefully(changes);
+        } else {
+            writeAtOnce(changes);
+        }
+    }
+
     /** Halves the changes until each part goes in, which also restores the order that a second unique key may need. */
-    void writeCarefully(List<RowChange> changes) {
+    private void writeCarefully(List<RowChange> changes) {
         try {
-            ledger.session().attempt(() -> write(changes));
+            ledger.session().attempt(() -> writeAtOnce(changes));
         } catch (DatabaseException e) {
             if (e.kind() != DatabaseException.Kind.DATA) {
                 throw e;
             }
             if (changes.size() == 1) {
-                park(changes, e.reason());
+                park(changes, writer.objection(changes.get(0).row()).orElse(e.reason()));
             } else {
                 writeCarefully(changes.subList(0, changes.size() / 2));
                 writeCarefully(changes.subList(changes.size() / 2, changes.size()));
@@ -67,14 +77,10 @@ final class TableWriter {
                         .map(change ->
                                 new ConflictStore.Loss(change, route.source().name(), "parked: " + reason))
                         .toList());
-        ledger.outOfSync(
-                table.id(),
-                table.name(),
-                "a row is parked in tandem.conflict on " + route.target().name() + ": " + reason,
-                true);
+        ledger.parked(table, reason);
     }
 
-    void write(List<RowChange> changes) {
+    private void writeAtOnce(List<RowChange> changes) {
         boolean allNew = table.isKeyless() || (contested.isEmpty() && !insertsOverwrite);
         if (allNew && changes.stream().allMatch(change -> change.operation() == RowChange.Operation.INSERT)) {
             insert(changes.stream().map(RowChange::row).toList());

@@ -121,6 +121,12 @@ public final class Arbiter implements AutoCloseable {
         return target.beats(local.commitTime(), source, incoming.commitTime()) ? Verdict.LOSES : Verdict.WINS;
     }
 
+    /** Whether one of the target's writes to this key that {@link #judge} knows set off a cascade which its log leaves out. */
+    public boolean cascaded(TableName table, Row key) {
+        WriteIndex.Write local = index.latest(table, key);
+        return local != null && local.cascaded();
+    }
+
     /**
      * Whether the target wrote a key of these changes after they were judged.
      *

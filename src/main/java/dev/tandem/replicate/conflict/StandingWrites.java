@@ -48,8 +48,8 @@ public final class StandingWrites {
                 table.name(),
                 seen,
                 upTo,
-                (piece, row) -> row.forEachKey(
-                        key -> local.put(key.detached(), new WriteIndex.Write(piece.position(), piece.commitTime()))));
+                (piece, row) -> row.forEachKey(key ->
+                        local.put(key.detached(), new WriteIndex.Write(piece.position(), piece.commitTime(), false))));
         // A source write beyond what is applied settles its own conflict when it arrives.
         if (!local.isEmpty()) {
             source.forEachWrite(

@@ -19,7 +19,7 @@ import org.springframework.util.FileSystemUtils;
 
 /** The latest write to each key in a node's log. It is only built for stretches that someone asks about. */
 final class WriteIndex implements AutoCloseable {
-    record Write(long position, long commitTime) {}
+    record Write(long position, long commitTime, boolean cascaded) {}
 
     private record Key(TableName table, Row key) {
         /** Table names hold no NUL, and this character set keeps every byte. */
@@ -48,10 +48,10 @@ final class WriteIndex implements AutoCloseable {
     void cover(long seen, long upTo) {
         forgetUpTo(seen);
         for (Transaction piece : log.between(Math.max(seen, indexedUpTo), upTo)) {
-            Write write = new Write(piece.position(), piece.commitTime());
+            Write write = new Write(piece.position(), piece.commitTime(), false);
             for (Change change : piece.changes()) {
                 if (change instanceof RowChange row && !row.table().isKeyless()) {
-                    row.forEachKey(key -> add(new Key(row.table().name(), key.detached()), write));
+                    row.forEachKey(key -> add(new Key(row.table().name(), key.detached()), write, row.cascades()));
                 }
             }
         }
@@ -68,14 +68,18 @@ final class WriteIndex implements AutoCloseable {
         }
     }
 
-    private void add(Key key, Write write) {
-        recent.remove(key);
-        recent.put(key, write);
+    private void add(Key key, Write write, boolean cascades) {
+        Write earlier = recent.remove(key);
+        recent.put(
+                key,
+                cascades || (earlier != null && earlier.cascaded())
+                        ? new Write(write.position(), write.commitTime(), true)
+                        : write);
         if (recent.size() > capacity) {
             Map.Entry<Key, Write> oldest = recent.entrySet().iterator().next();
             overflowUpTo = oldest.getValue().position();
             overflow().put(oldest.getKey().text(), new long[] {
-                overflowUpTo, oldest.getValue().commitTime()
+                overflowUpTo, oldest.getValue().commitTime(), oldest.getValue().cascaded() ? 1 : 0
             });
             recent.remove(oldest.getKey());
         }
@@ -96,7 +100,7 @@ final class WriteIndex implements AutoCloseable {
             return write;
         }
         long[] stored = overflow.get(key.text());
-        return stored == null ? null : new Write(stored[0], stored[1]);
+        return stored == null ? null : new Write(stored[0], stored[1], stored[2] == 1);
     }
 
     @Override

@@ -47,6 +47,13 @@ final class Consequences {
                                 .map(DdlWriter.Outcome::event))
                 .filter(event -> event.action() == DdlEvent.Action.RENAME)
                 .forEach(this::ofOldName);
+        // Another engine has labels in its rows, where PostgreSQL has numbers for them.
+        outcomes.stream()
+                .map(DdlWriter.Outcome::event)
+                .filter(event -> ledger.route().crossesEngines() && event.type().equals("RENAME_ENUM_VALUE"))
+                .flatMap(event -> Dependents.of(event, catalog).stream())
+                .forEach(table ->
+                        ledger.requestCopy(table.object().id(), CopyMode.REFRESH, "a label of an enum was renamed"));
         givenUp.stream().filter(event -> event.subject().top().holdsRows()).forEach(event -> {
             if (event.kind() == ObjectKind.TABLE) {
                 ofTable(event, false, true);

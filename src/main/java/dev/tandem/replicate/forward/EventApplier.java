@@ -2,7 +2,11 @@ package dev.tandem.replicate.forward;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElseGet;
+import static java.util.stream.Collectors.joining;
 
+import dev.tandem.ddl.translate.Omission;
+import dev.tandem.info.InfoCode;
+import dev.tandem.info.InfoEntry;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.EventOutcome;
@@ -59,7 +63,7 @@ public final class EventApplier {
         List<Outcome> outcomes = apply(now, DdlWriter.Mode.FILL_IN, between);
         for (int i = 0; i < now.size(); i++) {
             Outcome outcome = outcomes.get(i);
-            if (outcome.changed() || outcome.failure() != null) {
+            if (outcome.changed() || outcome.failure() != null || outcome.isLeftOut()) {
                 record(derived(now.get(i)), outcome, true, false);
             } else {
                 supersede(now.get(i));
@@ -113,8 +117,7 @@ public final class EventApplier {
                 .filter(record -> !doneConcurrently.containsKey(record.id())
                         && journal.blocker(record).isEmpty())
                 .toList();
-        concurrent.forEach(record -> ledger.session()
-                .ddl()
+        concurrent.forEach(record -> ledger.ddl()
                 .applyConcurrently(List.of(record.event()))
                 .forEach(outcome -> doneConcurrently.put(record.id(), outcome)));
     }
@@ -154,17 +157,14 @@ public final class EventApplier {
             return new Outcome(event, true, false, false, null);
         }
         drifted(event);
-        return ledger.session()
-                .ddl()
+        return ledger.ddl()
                 .execute(route.roles().map(event), record.sql(), event.subject().schema());
     }
 
     private List<Outcome> apply(List<DdlEvent> events, DdlWriter.Mode mode, Runnable between) {
         return events.isEmpty()
                 ? List.of()
-                : ledger.session()
-                        .ddl()
-                        .apply(events.stream().map(route.roles()::map).toList(), mode, between);
+                : ledger.ddl().apply(events.stream().map(route.roles()::map).toList(), mode, between);
     }
 
     /** {@code fromLog} is whether the job would meet the events again if it stopped now. */
@@ -185,11 +185,22 @@ public final class EventApplier {
     private void record(EventRecord record, Outcome outcome, boolean rowsAreComing, boolean fromLog) {
         DdlEvent event = record.event();
         DdlWriter.Failure failure = outcome.failure();
-        if (failure == null) {
+        if (outcome.isLeftOut()) {
+            journal.record(record.as(
+                    EventOutcome.NOT_TRANSLATED,
+                    outcome.omissions().stream().map(Omission::text).collect(joining("; "))));
+        } else if (failure == null) {
+            outcome.omissions()
+                    .forEach(omission -> ledger.note(InfoEntry.now(
+                            omission.harmless() ? InfoCode.CLAUSE_LEFT_OUT : InfoCode.SCRIPT_NOT_APPLIED,
+                            event + ": not translated: " + omission.text())));
             journal.record(
                     record.as(outcome.changed() ? EventOutcome.APPLIED : EventOutcome.ALREADY_THERE, record.reason()));
             supersede(event);
-            if (rowsAreComing && event.object().has(Attribute.POPULATED) && event.action() != DdlEvent.Action.DROP) {
+            if (rowsAreComing
+                    && !route.crossesEngines()
+                    && event.object().has(Attribute.POPULATED)
+                    && event.action() != DdlEvent.Action.DROP) {
                 ledger.defer(event.object().id(), true);
             }
         } else if (failure.byData() && rowsAreComing && record.sql().isEmpty() && !changesShape(event, failure)) {
@@ -283,6 +294,7 @@ public final class EventApplier {
     private void splitSequence(Outcome outcome) {
         DdlEvent event = outcome.event();
         if (route.job().bidirectional()
+                && !route.crossesEngines()
                 && event.kind() == ObjectKind.SEQUENCE
                 && event.action() == DdlEvent.Action.CREATE) {
             long start = Long.parseLong(event.object().text(Attribute.START));

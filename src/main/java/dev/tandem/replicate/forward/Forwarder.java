@@ -84,6 +84,10 @@ public final class Forwarder implements SchemaFollower {
                     statement.time(), InfoCode.TABLE_LEFT_JOB, table + " no longer matches the job's tables"));
         }
         diff.unpublished().forEach(table -> ledger.outOfSync(table.object().id(), table.topName(), UNPUBLISHED, false));
+        statement
+                .hidden()
+                .forEach((id, reason) ->
+                        catalog.locate(id).ifPresent(table -> ledger.outOfSync(id, table.topName(), reason, true)));
         diff.republished().forEach(table -> republished(table.object().id(), statement.echo()));
         if (!statement.echo()) {
             forward(statement, arrival, rivalry);
@@ -126,7 +130,8 @@ public final class Forwarder implements SchemaFollower {
                 .forEach(note -> ledger.note(new InfoEntry(
                         statement.time(),
                         InfoCode.DDL_NOT_FORWARDED,
-                        note + " by " + statement.author() + " is of a kind that is not forwarded; run it on "
+                        note + (statement.author().isEmpty() ? "" : " by " + statement.author())
+                                + " is of a kind that is not forwarded; run it on "
                                 + ledger.route().target().name() + " too")));
         List<EventRecord> runnable = events.admit(arrival.events());
         List<DdlWriter.Outcome> outcomes =

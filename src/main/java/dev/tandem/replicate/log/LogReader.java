@@ -3,7 +3,6 @@ package dev.tandem.replicate.log;
 import dev.tandem.model.Change;
 import dev.tandem.model.RowChange;
 import dev.tandem.model.SchemaChange;
-import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
@@ -14,7 +13,6 @@ import dev.tandem.spi.ChangeSource;
 import dev.tandem.state.Mark;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -53,12 +51,13 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
     private volatile long committed;
     private volatile long lastChange;
     private volatile long lastDdl;
+    private volatile long lastSchemaChange;
     private volatile Runnable onProgress = () -> {};
 
-    public LogReader(String node, Capture capture, Mark floor, Collection<SchemaObject> catalog, Backlog backlog) {
+    public LogReader(String node, Capture capture, ChangeSource source, Mark floor, Backlog backlog) {
         this.node = node;
         this.capture = capture;
-        this.source = capture.open(floor.position(), catalog);
+        this.source = source;
         this.backlog = backlog;
         this.read = floor;
         this.clock = floor.time();
@@ -91,8 +90,12 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
                 wrote(row.table(), piece);
             } else if (change instanceof Truncation truncation) {
                 truncation.tables().forEach(table -> wrote(table, piece));
-            } else if (change instanceof SchemaChange statement && !statement.echo()) {
-                lastDdl = piece.position();
+            } else if (change instanceof SchemaChange statement) {
+                lastSchemaChange =
+                        statement.drops().isEmpty() && statement.updates().isEmpty()
+                                ? lastSchemaChange
+                                : piece.position();
+                lastDdl = statement.echo() ? lastDdl : piece.position();
             }
         }
         if (piece.last()) {
@@ -216,6 +219,15 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
     @Override
     public long lastDdl() {
         return lastDdl;
+    }
+
+    /** The position of the last DDL that changed the catalog, whoever ran it. */
+    public long lastSchemaChange() {
+        return lastSchemaChange;
+    }
+
+    public String token(long floor, long applied) {
+        return source.token(floor, applied);
     }
 
     /** Call only with a floor that is stored: the node discards its log up to it. */

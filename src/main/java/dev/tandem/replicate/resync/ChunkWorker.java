@@ -1,6 +1,7 @@
 package dev.tandem.replicate.resync;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.TableShape;
@@ -9,6 +10,7 @@ import dev.tandem.model.Truncation;
 import dev.tandem.replicate.apply.Route;
 import dev.tandem.replicate.conflict.Arbiter;
 import dev.tandem.replicate.log.Log;
+import dev.tandem.replicate.log.LogReader;
 import dev.tandem.replicate.log.ReaderBehindException;
 import dev.tandem.scan.RangeRunner;
 import dev.tandem.spi.BulkWriter;
@@ -37,6 +39,7 @@ final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
     record Round(
             Route route,
             Arbiter arbiter,
+            LogReader sourceLog,
             Checkpoint checkpoint,
             Snapshot snapshot,
             long seen,
@@ -64,7 +67,7 @@ final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
         this.round = round;
         this.arbiter = round.arbiter();
         this.session = round.route().target().session();
-        this.store = JobState.of(round.route().job().name(), session::state);
+        this.store = JobState.of(round.route().target(), session::state);
         this.reader = round.snapshot().share();
     }
 
@@ -79,12 +82,24 @@ final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
     /** A chunk that is neither done nor failed is left for the next round. */
     private void run(TableStateStore.Chunk chunk, TableCopy table, Way way) {
         try {
-            session.begin();
+            if (table.shape().isKeyless()) {
+                session.beginExcluding();
+            } else {
+                session.begin();
+            }
             store.checkpoints().hold(round.checkpoint());
-            long rows = way == Way.LOAD ? load(chunk.range(), table) : repair(chunk.range(), table, way);
-            if (rows < 0) {
+            Snapshot.Lines lines = reader.read(table.shape(), chunk.range());
+            Sieve sieve = round.route().crossesEngines()
+                    ? new Sieve(lines, table.shape(), session.rows(table.shape()), round.route())
+                    : null;
+            lines = requireNonNullElse(sieve, lines);
+            long rows = way == Way.LOAD ? load(chunk.range(), table, lines) : repair(chunk.range(), table, way, lines);
+            if (rows < 0 || mayHaveReadAnotherTable()) {
                 session.rollback();
                 return;
+            }
+            if (sieve != null) {
+                sieve.park(store.conflicts()).ifPresent(reason -> store.tables().noteParked(chunk, reason));
             }
             store.tables().finish(chunk);
             session.commit();
@@ -108,6 +123,16 @@ final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
             }
             startOver();
         }
+    }
+
+    /** Without an exact snapshot, a query goes by the names and types of its own moment. */
+    private boolean mayHaveReadAnotherTable() {
+        if (round.route().source().hasExactSnapshots()) {
+            return false;
+        }
+        round.sourceLog().barrier(Log.NO_DEADLINE);
+        return round.sourceLog().lastSchemaChange()
+                > round.checkpoint().applied().position();
     }
 
     /** The reader may be in the middle of a range, or in a failed transaction. */
@@ -134,17 +159,16 @@ final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
                                                         .equals(table.shape().name()))));
     }
 
-    private long load(KeyRange range, TableCopy table) {
-        long rows = session.bulk(table.shape()).replace(range, reader.read(table.shape(), range));
+    private long load(KeyRange range, TableCopy table, Snapshot.Lines lines) {
+        long rows = session.bulk(table.shape()).replace(range, lines);
         arbiter.barrier();
         return hasUnsentWrites(table) ? -1 : rows;
     }
 
-    private long repair(KeyRange range, TableCopy table, Way way) {
+    private long repair(KeyRange range, TableCopy table, Way way, Snapshot.Lines lines) {
         TableShape shape = table.shape();
         try (Differences differences = new Differences(round.scratch())) {
-            BulkWriter.Compared compared =
-                    session.bulk(shape).differences(range, reader.read(shape, range), differences::add);
+            BulkWriter.Compared compared = session.bulk(shape).differences(range, lines, differences::add);
             Repair repair = new Repair(session, store.conflicts(), round.route(), table, differences.finish());
             repair.lock();
             long horizon = arbiter.barrier();

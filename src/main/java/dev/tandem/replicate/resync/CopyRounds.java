@@ -2,8 +2,10 @@ package dev.tandem.replicate.resync;
 
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoEntry;
+import dev.tandem.model.Attribute;
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.Located;
+import dev.tandem.model.LogicalType;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
@@ -15,6 +17,7 @@ import dev.tandem.replicate.apply.Route;
 import dev.tandem.replicate.conflict.Arbiter;
 import dev.tandem.replicate.forward.EventApplier;
 import dev.tandem.replicate.log.Log;
+import dev.tandem.replicate.log.LogReader;
 import dev.tandem.scan.RangeRunner;
 import dev.tandem.schema.Catalog;
 import dev.tandem.spi.DatabaseException;
@@ -27,6 +30,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +50,13 @@ public final class CopyRounds {
     private static final Duration ROUND = Duration.ofSeconds(5);
     private static final Duration PAUSE_WITHOUT_PROGRESS = Duration.ofMillis(200);
     private static final long NO_GATE = -1;
+    private static final Set<LogicalType.Family> SORTED_ALIKE = EnumSet.of(
+            LogicalType.Family.SMALLINT,
+            LogicalType.Family.INTEGER,
+            LogicalType.Family.BIGINT,
+            LogicalType.Family.DECIMAL,
+            LogicalType.Family.BYTES,
+            LogicalType.Family.UUID);
 
     /** What the two directions of a job share. Only one of them copies at a time. */
     public record Shared(ReentrantLock turn, Path scratch) {}
@@ -55,7 +66,8 @@ public final class CopyRounds {
     private final Catalog catalog;
     private final Applier applier;
     private final Arbiter arbiter;
-    private final Log log;
+    private final LogReader log;
+    private int rounds;
     private final Shared shared;
     private final CopyProgress progress;
     private long gate = NO_GATE;
@@ -66,7 +78,7 @@ public final class CopyRounds {
             Catalog catalog,
             Applier applier,
             Arbiter arbiter,
-            Log log,
+            LogReader log,
             Shared shared,
             CopyProgress progress) {
         this.ledger = ledger;
@@ -97,7 +109,14 @@ public final class CopyRounds {
             log.pin(true);
             arbiter.targetLog().pin(true);
             Set<String> due = due(opposite);
-            Optional<Snapshot> cut = due.isEmpty() ? Optional.empty() : Cut.take(route.source(), log, applier, due);
+            Optional<Located> keyless = route.source().hasExactSnapshots() ? Optional.empty() : keepOneKeyless(due);
+            Optional<Snapshot> cut = due.isEmpty()
+                    ? Optional.empty()
+                    : Cut.take(route.source(), log, applier, due, keyless.map(Located::topName));
+            // A table may have lost its key while the stream was drained.
+            due.removeIf(id -> !route.source().hasExactSnapshots()
+                    && isKeyless(id)
+                    && keyless.filter(table -> table.object().id().equals(id)).isEmpty());
             if (cut.isEmpty() || !round(cut.get(), due, opposite)) {
                 notBefore = Instant.now().plus(PAUSE_WITHOUT_PROGRESS);
             }
@@ -125,6 +144,24 @@ public final class CopyRounds {
         return due;
     }
 
+    /** Locking several tables at once could deadlock with the application, so they take turns. One turn is nobody's, in case a lock cannot be had. */
+    private Optional<Located> keepOneKeyless(Set<String> due) {
+        List<String> keyless = due.stream().filter(this::isKeyless).toList();
+        due.removeAll(keyless);
+        int turn = keyless.isEmpty() ? 0 : Math.floorMod(rounds++, keyless.size() + (due.isEmpty() ? 0 : 1));
+        if (turn == keyless.size()) {
+            return Optional.empty();
+        }
+        due.add(keyless.get(turn));
+        return catalog.locate(keyless.get(turn));
+    }
+
+    private boolean isKeyless(String tableId) {
+        return catalog.locate(tableId)
+                .filter(table -> table.object().has(Attribute.KEYLESS))
+                .isPresent();
+    }
+
     private TableName nameOf(String tableId) {
         return catalog.locate(tableId).orElseThrow().topName();
     }
@@ -149,6 +186,7 @@ public final class CopyRounds {
             ChunkWorker.Round round = new ChunkWorker.Round(
                     route,
                     arbiter,
+                    log,
                     applier.checkpoint(),
                     snapshot,
                     seenBy(snapshot),
@@ -178,7 +216,7 @@ public final class CopyRounds {
 
     private long seenBy(Snapshot snapshot) {
         return arbiter.isTwoWay()
-                ? JobState.of(route.job().name(), snapshot::state)
+                ? JobState.of(route.source(), snapshot::state)
                         .checkpoints()
                         .read()
                         .orElseThrow()
@@ -226,7 +264,13 @@ public final class CopyRounds {
     /** If the table cannot be read, the worker that tries it says why. */
     private List<KeyRange> split(TableShape shape, Snapshot snapshot) {
         try {
-            return snapshot.split(shape, route.textSortsAlike());
+            List<KeyRange> ranges = snapshot.split(shape, route.textSortsAlike());
+            boolean sortsAlike = !route.crossesEngines()
+                    || shape.columns().stream()
+                            .anyMatch(column -> column.name()
+                                            .equals(ranges.get(0).column())
+                                    && SORTED_ALIKE.contains(column.type().family()));
+            return sortsAlike ? ranges : List.of(KeyRange.WHOLE);
         } catch (DatabaseException e) {
             if (!e.isRejection()) {
                 throw e;
@@ -242,7 +286,9 @@ public final class CopyRounds {
                 .map(Located::object)
                 .filter(part -> part.kind() == ObjectKind.SEQUENCE)
                 .forEach(objects::add);
-        objects.addAll(snapshot.describe(table.object().id()));
+        objects.addAll(snapshot.describe(table.object().id())
+                .orElseGet(() ->
+                        catalog.family(table).stream().map(Located::object).toList()));
         Catalog fresh = new Catalog(route.job().name(), objects);
         new EventApplier(ledger)
                 .fillIn(
@@ -259,11 +305,17 @@ public final class CopyRounds {
             ledger.store().tables().plan(id, List.of(KeyRange.WHOLE));
         } else if (failure != null) {
             ledger.outOfSync(id, table.shape().name(), "the copy failed: " + failure, false);
-        } else if (progress.of(id).chunksLeft() == 0) {
+        } else if (progress.of(id).chunksLeft() == 0 && !awaitsReplay(table.shape(), chunks)) {
             ledger.set(id, ledger.state(id).toLive());
+            ledger.store().tables().parked(id).ifPresent(reason -> ledger.parked(table.shape(), reason));
             ledger.note(InfoEntry.now(
                     InfoCode.COPY_FINISHED,
                     table.shape().name() + ": " + progress.of(id).rows() + " rows"));
         }
+    }
+
+    /** Rows that are newer than the stream's position only settle once the next round has drained it. */
+    private boolean awaitsReplay(TableShape table, List<TableStateStore.Chunk> chunksOfThisRound) {
+        return !route.source().hasExactSnapshots() && !table.isKeyless() && !chunksOfThisRound.isEmpty();
     }
 }

@@ -20,7 +20,7 @@ public final class DdlCheck {
     public static void beforeFirstStart(Route route, Catalog source, Catalog target) {
         refuse(
                 route,
-                DdlComparison.between(source, target).stream()
+                compare(route, source, target).stream()
                         .filter(difference -> !difference.isMissingTable())
                         .toList());
     }
@@ -38,11 +38,11 @@ public final class DdlCheck {
             Predicate<DdlComparison.Difference> excused) {
         Catalog source = new Catalog(route.job().name(), route.source().catalog());
         Catalog target = new Catalog(route.job().name(), route.target().catalog());
-        List<DdlComparison.Difference> differences = new ArrayList<>(DdlComparison.between(source, target));
-        keepCommon(differences, storedSource, target);
+        List<DdlComparison.Difference> differences = new ArrayList<>(compare(route, source, target));
+        keepCommon(route, differences, storedSource, target);
         storedTarget.ifPresent(stored -> {
-            keepCommon(differences, source, stored);
-            keepCommon(differences, storedSource, stored);
+            keepCommon(route, differences, source, stored);
+            keepCommon(route, differences, storedSource, stored);
         });
         differences.stream()
                 .filter(excused)
@@ -50,9 +50,21 @@ public final class DdlCheck {
         refuse(route, differences.stream().filter(excused.negate()).toList());
     }
 
-    private static void keepCommon(List<DdlComparison.Difference> differences, Catalog source, Catalog target) {
+    private static List<DdlComparison.Difference> compare(Route route, Catalog source, Catalog target) {
+        return DdlComparison.between(
+                source,
+                target,
+                route.ofSource().product().equals(route.ofTarget().product())
+                        ? List.of()
+                        : List.of(
+                                route.source().traits().dialect(),
+                                route.target().traits().dialect()));
+    }
+
+    private static void keepCommon(
+            Route route, List<DdlComparison.Difference> differences, Catalog source, Catalog target) {
         if (!differences.isEmpty()) {
-            List<DdlComparison.Difference> others = DdlComparison.between(source, target);
+            List<DdlComparison.Difference> others = compare(route, source, target);
             differences.removeIf(difference -> others.stream().noneMatch(difference::isAbout));
         }
     }

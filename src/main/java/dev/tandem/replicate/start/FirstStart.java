@@ -103,7 +103,7 @@ public final class FirstStart {
                         .sequences()
                         .advance(leading.target().sequences().values());
             }
-            JobState.of(job.name(), leading.target()::state).checkpoints().reset(job.definition(), false, 0);
+            JobState.of(leading.target()).checkpoints().reset(job.definition(), false, 0, "");
         }
         Capture.Baseline ofSource = leading.source().capture().start();
         Optional<Capture.Baseline> ofTarget =
@@ -111,7 +111,7 @@ public final class FirstStart {
         Catalog source = new Catalog(job.name(), ofSource.objects());
         Set<TableName> occupied = occupied(leading, source);
         Set<TableName> onSource = source.tables().stream().map(Located::topName).collect(Collectors.toSet());
-        List<DdlEvent> schemaSettings = repair
+        List<DdlEvent> schemaSettings = repair || leading.crossesEngines()
                 ? List.of()
                 : settingsOfEmptySchemas(
                         source, new Catalog(job.name(), leading.target().catalog()));
@@ -185,13 +185,13 @@ public final class FirstStart {
     }
 
     private Ledger prepare(Route route, Catalog catalog, List<DdlEvent> settings, Function<TableName, CopyMode> modes) {
-        JobState old = JobState.of(job.name(), route.target()::state);
+        JobState old = JobState.of(route.target());
         old.tables().clear();
         old.objects().clear();
         old.events().all().stream()
                 .filter(record -> !record.origin().scripted())
                 .forEach(record -> old.events().remove(record.id()));
-        Ledger ledger = new Ledger(route);
+        Ledger ledger = new Ledger(route, catalog);
         ledger.begin();
         ledger.store().objects().add(catalog.all(), id -> false);
         for (Located table : catalog.tables()) {
@@ -223,7 +223,7 @@ public final class FirstStart {
     private static void splitSequences(Route route, Catalog catalog) {
         Map<TableName, Long> values = route.source().sequences().values();
         for (Located sequence : catalog.selected()) {
-            if (sequence.kind() == ObjectKind.SEQUENCE) {
+            if (sequence.kind() == ObjectKind.SEQUENCE && !route.crossesEngines()) {
                 long base = values.getOrDefault(
                         sequence.topName(), Long.valueOf(sequence.object().text(Attribute.START)));
                 route.source().sequences().assign(sequence.topName(), false, base, false);
@@ -234,7 +234,7 @@ public final class FirstStart {
 
     private void finish(Ledger ledger, Capture.Baseline baseline) {
         ledger.begin();
-        ledger.store().checkpoints().reset(job.definition(), true, baseline.position());
+        ledger.store().checkpoints().reset(job.definition(), true, baseline.position(), baseline.token());
         ledger.commit();
         ledger.session().close();
     }

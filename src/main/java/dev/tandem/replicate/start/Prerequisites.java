@@ -8,6 +8,7 @@ import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a job needs of its two nodes, and what follows from how they are set up. */
@@ -37,16 +38,55 @@ public final class Prerequisites {
                     "correct one of the two URLs",
                     List.of()));
         }
+        if (job.bidirectional()) {
+            findings.addAll(ofGeneratedKeys());
+        }
         return findings;
+    }
+
+    /** Whether two inserts, one on each node, could be given the same key. */
+    public boolean keysMayCollide() {
+        return source.stride()
+                .or(target::stride)
+                .filter(stride -> stride.meets(
+                        source.stride().isPresent() && target.stride().isPresent()
+                                ? target.stride().get()
+                                : stride.beside()))
+                .isPresent();
+    }
+
+    private List<Finding> ofGeneratedKeys() {
+        Optional<String> table = Stream.concat(source.countedTables().stream(), target.countedTables().stream())
+                .findFirst();
+        if (table.isEmpty() || !keysMayCollide()) {
+            return List.of();
+        }
+        return Stream.of(source, target)
+                .filter(node -> node.stride().isPresent())
+                .map(node -> {
+                    boolean isSource = node.identity().equals(source.identity());
+                    String setting = "auto_increment_increment = 2, %sauto_increment_offset = " + (isSource ? 1 : 2);
+                    String sql = "SET GLOBAL " + setting.formatted("GLOBAL ");
+                    return new Finding(
+                            (isSource ? job.source() : job.target()).name(),
+                            "KEYS_COLLIDE",
+                            "both nodes would generate the same keys, for table " + table.get() + " among others",
+                            "run " + sql
+                                    + ", keep that in the server's configuration, and have the application reconnect",
+                            List.of(sql));
+                })
+                .toList();
     }
 
     /** Later, a role that is missing only takes its own tables out of sync. */
     public List<Finding> ofFirstStart() {
-        return Stream.concat(
-                        ofOwners(source, target, roles(true)),
-                        job.bidirectional() ? ofOwners(target, source, roles(false)) : Stream.empty())
-                .distinct()
-                .toList();
+        return !source.product().equals(target.product())
+                ? List.of()
+                : Stream.concat(
+                                ofOwners(source, target, roles(true)),
+                                job.bidirectional() ? ofOwners(target, source, roles(false)) : Stream.empty())
+                        .distinct()
+                        .toList();
     }
 
     private static Stream<Finding> ofOwners(Inspection from, Inspection to, RoleMap roles) {
@@ -81,7 +121,11 @@ public final class Prerequisites {
         return to.roles().containsKey(from.user()) ? named : named.with(from.user(), to.user());
     }
 
-    public boolean textSortsAlike() {
-        return source.sortOrder().equals(target.sortOrder());
+    public Inspection source() {
+        return source;
+    }
+
+    public Inspection target() {
+        return target;
     }
 }

@@ -10,7 +10,6 @@ import dev.tandem.support.Rows;
 import dev.tandem.support.ScriptedCapture;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,7 +31,7 @@ class LogReaderTest {
     @Test
     void aBarrierWakesASenderThatSleptThroughItsHeartbeat() {
         ScriptedCapture capture = new ScriptedCapture();
-        try (LogReader log = new LogReader("east", capture, new Mark(0, 0), List.of(), new Backlog(scratch, 0))) {
+        try (LogReader log = new LogReader("east", capture, capture, new Mark(0, 0), new Backlog(scratch, 0))) {
             CompletableFuture<Long> barrier = CompletableFuture.supplyAsync(() -> log.barrier(Log.NO_DEADLINE));
             await().until(() -> capture.lastBeat() > 1);
             log.heartbeat(1, 7);

@@ -1,0 +1,162 @@
+package dev.tandem.connector.mysql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tandem.config.NodeSettings;
+import dev.tandem.jdbc.Link;
+import dev.tandem.model.TandemException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import javax.sql.DataSource;
+import org.mariadb.jdbc.Configuration;
+import org.mariadb.jdbc.Driver;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+
+/** Opens a job's connections to one node, all with the same settings, and can cut them all. */
+final class Connections {
+    /** Takes what any MySQL table can hold, such as a zero date or the key 0, and refuses all else. */
+    static final String STRICT_MODE =
+            "STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION";
+
+    static final int LOGIN_MILLIS = 10_000;
+    /** The most that a server on Windows takes. */
+    static final int PATIENT_SECONDS = 2_147_483;
+
+    /** Values travel as text, so both ends must print and read them alike whatever the servers' defaults are. */
+    private static final String SESSION = """
+            SET NAMES utf8mb4 COLLATE utf8mb4_bin, sql_mode = '%s', time_zone = '+00:00', autocommit = 1, completion_type = 0,
+                sql_safe_updates = 0, sql_auto_is_null = 0, sql_select_limit = 18446744073709551615, sql_quote_show_create = 1,
+                unique_checks = 1, wait_timeout = %d, net_write_timeout = 3600, lock_wait_timeout = 1, innodb_lock_wait_timeout = 1
+                /*!80000 , information_schema_stats_expiry = 0, max_execution_time = 0 */ /*M! , max_statement_time = 0 */;
+            SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED, READ WRITE""".formatted(STRICT_MODE, PATIENT_SECONDS);
+
+    private final NodeSettings node;
+    private final String url;
+    private final Properties properties = new Properties();
+    private final Set<Link> open = new HashSet<>();
+    private final List<Runnable> cuts = new ArrayList<>();
+    private boolean closed;
+
+    Connections(NodeSettings node, String job) {
+        this.node = node;
+        this.url = node.url()
+                .replaceFirst("^jdbc:mysql:", "jdbc:mariadb:")
+                .replaceAll("(?i)(?<=[?&])sslMode=preferred", "preferTls=true");
+        properties.putAll(Map.of(
+                "connectTimeout",
+                Integer.toString(LOGIN_MILLIS),
+                "allowMultiQueries",
+                "true",
+                "allowLocalInfile",
+                "false",
+                "allowPublicKeyRetrieval",
+                "true",
+                "tinyInt1isBit",
+                "false",
+                "tcpKeepAlive",
+                "true",
+                "useBulkStmtsForInserts",
+                "false",
+                "connectionAttributes",
+                "program_name:tandem " + job));
+        Optional.ofNullable(node.user()).ifPresent(user -> properties.put("user", user));
+        Optional.ofNullable(node.password()).ifPresent(password -> properties.put("password", password));
+        if (!url.matches("(?i).*[?&](sslMode|useSsl)=.*")) {
+            properties.put("sslMode", "trust");
+        }
+        Configuration parsed = configuration();
+        if (parsed.database() == null
+                || parsed.addresses().size() != 1
+                || parsed.addresses().get(0).host == null
+                || parsed.addresses().get(0).host.contains("@")) {
+            throw badUrl();
+        }
+    }
+
+    private TandemException badUrl() {
+        return TandemException.refused(
+                "BAD_CONFIGURATION",
+                "nodes." + node
+                        + ".url is not a MySQL URL with one host and a database; write it as jdbc:mysql://host:3306/database, with user and password as keys of their own");
+    }
+
+    synchronized Configuration configuration() {
+        try {
+            Properties copy = new Properties();
+            copy.putAll(properties);
+            return requireNonNull(Configuration.parse(url, copy));
+        } catch (SQLException | IllegalArgumentException e) {
+            throw badUrl();
+        }
+    }
+
+    String node() {
+        return node.name();
+    }
+
+    String database() {
+        return configuration().database();
+    }
+
+    Link open() {
+        Link link = new Link(connect(), error -> Errors.ofStatement(node.name(), error));
+        track(link);
+        link.execute(SESSION);
+        return link;
+    }
+
+    /** Unless the URL decides, TLS is used where the server offers it, as MySQL's own clients do. */
+    private Connection connect() {
+        Configuration configuration = configuration();
+        try {
+            return Driver.connect(configuration);
+        } catch (SQLException e) {
+            if (String.valueOf(e.getMessage()).contains("ssl not enabled in the server") && giveUpTls()) {
+                return connect();
+            }
+            throw Errors.ofLogin(
+                    node.name(),
+                    configuration.addresses().get(0).host + ":"
+                            + configuration.addresses().get(0).port,
+                    e);
+        }
+    }
+
+    private synchronized boolean giveUpTls() {
+        return properties.remove("sslMode") != null;
+    }
+
+    /** Call after a connection has been opened. */
+    synchronized DataSource dataSource() {
+        return new SimpleDriverDataSource(new Driver(), url, properties);
+    }
+
+    private synchronized void track(Link link) {
+        open.removeIf(Link::isClosed);
+        open.add(link);
+        if (closed) {
+            link.abort();
+        }
+    }
+
+    synchronized void onCut(Runnable cut) {
+        cuts.add(cut);
+        if (closed) {
+            cut.run();
+        }
+    }
+
+    synchronized void cutAll() {
+        closed = true;
+        cuts.forEach(Runnable::run);
+        open.forEach(Link::abort);
+        open.clear();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.tandem.connector.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tandem.model.Attribute;
+import dev.tandem.model.KeyPart;
+import dev.tandem.model.SchemaObject;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The text that defines a column, a key or a view. */
+final class DefinitionSql {
+    private final UnaryOperator<String> collations;
+
+    /** {@code collations} gives the one to use in the place of one that the server lacks. */
+    DefinitionSql(UnaryOperator<String> collations) {
+        this.collations = collations;
+    }
+
+    private static String clause(SchemaObject object, Attribute attribute, String before, String after) {
+        return object.has(attribute) ? before + object.text(attribute) + after : "";
+    }
+
+    private static String remarks(SchemaObject object) {
+        return (object.has(Attribute.COMMENT) ? " COMMENT " + Quote.text(object.text(Attribute.COMMENT)) : "")
+                + Stream.concat(object.list(Attribute.PHYSICAL).stream(), object.list(Attribute.CLAUSES).stream())
+                        .map(clause -> " " + clause)
+                        .collect(joining());
+    }
+
+    String collation(SchemaObject object) {
+        String collation = collations.apply(object.text(Attribute.COLLATION));
+        return collation.isEmpty()
+                ? ""
+                : "CHARACTER SET " + Quote.name(Server.characterSetOf(collation)) + " COLLATE " + Quote.name(collation);
+    }
+
+    String column(SchemaObject column, SchemaObject table) {
+        boolean ownCollation = Completion.isText(column)
+                && column.has(Attribute.COLLATION)
+                && (column.has(Attribute.CHARACTER_SET)
+                        || !collations
+                                .apply(column.text(Attribute.COLLATION))
+                                .equals(collations.apply(table.text(Attribute.COLLATION))));
+        boolean generated = column.has(Attribute.GENERATED_AS);
+        return Quote.name(column.name()) + " " + column.text(Attribute.TYPE)
+                + (ownCollation ? " " + collation(column) : "")
+                + clause(
+                        column,
+                        Attribute.GENERATED_AS,
+                        " GENERATED ALWAYS AS (",
+                        ") " + column.text(Attribute.GENERATED))
+                + (column.has(Attribute.NOT_NULL)
+                        ? " NOT NULL"
+                        : column.text(Attribute.TYPE).startsWith("timestamp") && !generated ? " NULL" : "")
+                + clause(column, Attribute.DEFAULT, " DEFAULT ", "")
+                + clause(column, Attribute.ON_UPDATE, " ON UPDATE ", "")
+                + (column.has(Attribute.IDENTITY) ? " AUTO_INCREMENT" : "")
+                + remarks(column);
+    }
+
+    static String key(SchemaObject key) {
+        String name = key.name().isEmpty() ? "" : Quote.name(key.name()) + " ";
+        return switch (key.kind()) {
+                    case PRIMARY_KEY -> essence(key);
+                    case UNIQUE_KEY -> "UNIQUE KEY " + name + parts(key);
+                    case INDEX -> clause(key, Attribute.METHOD, "", " ") + "KEY " + name + parts(key);
+                    case FOREIGN_KEY -> "CONSTRAINT " + name + foreignKey(key, action -> true);
+                    default -> "CONSTRAINT " + name + essence(key);
+                }
+                + remarks(key);
+    }
+
+    /** What makes two keys the same, whatever they are called. */
+    static String essence(SchemaObject key) {
+        return switch (key.kind()) {
+            case PRIMARY_KEY -> "PRIMARY KEY " + parts(key);
+            case UNIQUE_KEY -> "UNIQUE " + parts(key);
+            case INDEX -> clause(key, Attribute.METHOD, "", " ") + parts(key);
+            case FOREIGN_KEY -> foreignKey(key, action -> !action.equals("RESTRICT"));
+            default -> "CHECK (" + key.text(Attribute.CONDITION) + ")";
+        };
+    }
+
+    private static String parts(SchemaObject key) {
+        return KeyPart.of(key).stream()
+                .map(part -> (part.column().isEmpty() ? part.expression() : Quote.name(part.column()))
+                        + (part.prefix().isEmpty() ? "" : "(" + part.prefix() + ")")
+                        + (part.order().isEmpty() ? "" : " " + part.order()))
+                .collect(joining(", ", "(", ")"));
+    }
+
+    /** The table that a foreign key refers to. */
+    static String parent(SchemaObject key) {
+        List<String> parent = key.list(Attribute.REFERENCES);
+        return (parent.get(0).startsWith(Qualifier.ELSEWHERE)
+                        ? Quote.name(parent.get(0).substring(1)) + "."
+                        : "")
+                + Quote.name(parent.get(1));
+    }
+
+    private static String foreignKey(SchemaObject key, Predicate<String> shown) {
+        return "FOREIGN KEY " + parts(key) + " REFERENCES " + parent(key) + " "
+                + Quote.names(key.list(Attribute.REFERENCED_KEY))
+                + (shown.test(key.text(Attribute.ON_DELETE)) ? clause(key, Attribute.ON_DELETE, " ON DELETE ", "") : "")
+                + (shown.test(key.text(Attribute.ON_UPDATE))
+                        ? clause(key, Attribute.ON_UPDATE, " ON UPDATE ", "")
+                        : "");
+    }
+
+    /** It runs with its caller's rights, since its definer here would be the job's user. The server logs a view's query as written, and nothing else. */
+    static String view(SchemaObject view, String comment) {
+        return "CREATE OR REPLACE SQL SECURITY INVOKER VIEW " + Quote.name(view.name())
+                + (view.has(Attribute.COLUMN_NAMES) ? " " + Quote.names(view.list(Attribute.COLUMN_NAMES)) : "")
+                + " AS "
+                + view.text(Attribute.DEFINITION).replaceFirst("(?i)\\b(SELECT|WITH|VALUES|TABLE)\\b", "$0" + comment);
+    }
+}

@@ -1,0 +1,170 @@
+package dev.tandem.connector.mysql;
+
+import dev.tandem.config.JobSettings;
+import dev.tandem.config.NodeSettings;
+import dev.tandem.jdbc.Link;
+import dev.tandem.model.Dialect;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TandemException;
+import dev.tandem.spi.Inspection;
+import dev.tandem.spi.Node;
+import dev.tandem.spi.Sequences;
+import dev.tandem.spi.Snapshot;
+import dev.tandem.spi.TargetSession;
+import dev.tandem.spi.Traits;
+import java.util.List;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** One MySQL or MariaDB database as one job uses it. */
+final class MySqlNode implements Node {
+    private static final Traits TRAITS = new Traits(Dialect.MYSQL, false, false, false, "LOCK IN SHARE MODE");
+
+    private final NodeSettings settings;
+    private final JobSettings job;
+    private final Connections connections;
+    private @Nullable Link control;
+    private @Nullable Server server;
+    private @Nullable MySqlCapture capture;
+
+    MySqlNode(NodeSettings settings, JobSettings job) {
+        this.settings = settings;
+        this.job = job;
+        this.connections = new Connections(settings, job.name());
+    }
+
+    /** The driver lets one thread at a time use a connection. */
+    synchronized Link control() {
+        if (control == null) {
+            control = connections.open();
+            control.execute("SET innodb_lock_wait_timeout = 2");
+        }
+        return control;
+    }
+
+    synchronized Server server() {
+        if (server == null) {
+            server = new Server(control(), connections.database());
+        }
+        return server;
+    }
+
+    JobSettings job() {
+        return job;
+    }
+
+    Connections connections() {
+        return connections;
+    }
+
+    @Override
+    public String name() {
+        return settings.name();
+    }
+
+    @Override
+    public Traits traits() {
+        return TRAITS;
+    }
+
+    @Override
+    public String stateKey() {
+        return connections.database() + "/" + job.name();
+    }
+
+    @Override
+    public Inspection inspect(boolean readFrom, boolean writtenTo) {
+        return new Inspector(this).inspect(readFrom, writtenTo);
+    }
+
+    @Override
+    public void lease() {
+        if (control().one(Integer.class, "SELECT coalesce(get_lock(?, 2), 0)", "tandem job " + Quote.digest(stateKey()))
+                == 0) {
+            throw TandemException.temporary(
+                    "JOB_IN_USE",
+                    name() + ": another Tandem process is running job " + job.name() + "; stop the job there first");
+        }
+    }
+
+    @Override
+    public DataSource dataSource() {
+        control();
+        return connections.dataSource();
+    }
+
+    @Override
+    public String migrations() {
+        return "classpath:db/mysql";
+    }
+
+    @Override
+    public JdbcTemplate state() {
+        return control().jdbc();
+    }
+
+    @Override
+    public List<SchemaObject> catalog() {
+        return new LiveCatalog(control(), server()).all(job);
+    }
+
+    @Override
+    public synchronized MySqlCapture capture() {
+        if (capture == null) {
+            capture = new MySqlCapture(this);
+        }
+        return capture;
+    }
+
+    @Override
+    public Sequences sequences() {
+        return new Counters();
+    }
+
+    @Override
+    public TargetSession session() {
+        return new MySqlSession(this, false);
+    }
+
+    @Override
+    public TargetSession scriptSession() {
+        return new MySqlSession(this, true);
+    }
+
+    @Override
+    public boolean hasState() {
+        return control()
+                .one(
+                        Boolean.class,
+                        "SELECT count(*) FROM information_schema.tables WHERE table_schema = 'tandem' AND table_name = 'heartbeat'");
+    }
+
+    @Override
+    public boolean hasExactSnapshots() {
+        return false;
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        // A commit is in the log before it is visible, and commits become visible in their order there.
+        capture().heartbeat(0);
+        return MySqlSnapshot.take(this);
+    }
+
+    /** A READ lock would wait for a pause between writers, which may never come. */
+    @Override
+    public <T> T whileStill(TableName table, Supplier<T> work) {
+        try (Link link = connections.open()) {
+            link.execute("LOCK TABLES " + Quote.name(table.name()) + " WRITE");
+            return work.get();
+        }
+    }
+
+    @Override
+    public void close() {
+        connections.cutAll();
+    }
+}

@@ -1,0 +1,178 @@
+package dev.tandem.connector.mysql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tandem.jdbc.Link;
+import dev.tandem.jdbc.TextLines;
+import dev.tandem.model.Attribute;
+import dev.tandem.model.KeyRange;
+import dev.tandem.model.Lines;
+import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
+import dev.tandem.model.TableShape;
+import dev.tandem.model.TandemException;
+import dev.tandem.spi.Connector;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.Snapshot;
+import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/**
+ * MySQL can neither share a snapshot nor say which transactions one sees. So only a table without a key is read as of this
+ * moment, by one reader; the others are read as they are when their turn comes.
+ */
+final class MySqlSnapshot implements Snapshot {
+    private static final long CHUNK_BYTES = 8 << 20;
+    private static final int ROWS_AT_ONCE = 1000;
+
+    private final MySqlNode node;
+    private final Link moment;
+    private final Link link;
+    private boolean readsMoment;
+
+    private MySqlSnapshot(MySqlNode node, Link moment) {
+        this.node = node;
+        this.moment = moment;
+        this.link = node.connections().open();
+    }
+
+    static Snapshot take(MySqlNode node) {
+        Link moment = node.connections().open();
+        moment.execute(
+                "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+        MySqlSnapshot snapshot = new MySqlSnapshot(node, moment);
+        snapshot.readsMoment = true;
+        return snapshot;
+    }
+
+    @Override
+    public Snapshot share() {
+        return new MySqlSnapshot(node, moment);
+    }
+
+    @Override
+    public boolean sees(int transactionId) {
+        throw new UnsupportedOperationException("this snapshot is not exact");
+    }
+
+    @Override
+    public boolean missesOldCommits() {
+        return false;
+    }
+
+    @Override
+    public JdbcTemplate state() {
+        return moment.jdbc();
+    }
+
+    @Override
+    public Optional<List<SchemaObject>> describe(String tableId) {
+        return Optional.empty();
+    }
+
+    private static TandemException outdated(TableName table) {
+        return TandemException.temporary(OUTDATED, table + " was altered after the snapshot");
+    }
+
+    private Definition live(TableName table) {
+        return new LiveCatalog(link, node.server()).find(table.name()).orElseThrow(() -> outdated(table));
+    }
+
+    /** Another engine may keep a generated column as a plain one. */
+    @Override
+    public TableShape shape(Located table) {
+        SchemaObject object = table.object();
+        List<SchemaObject> columns = live(table.topName()).columns().stream()
+                .filter(column -> !column.has(Attribute.GENERATED_AS) || Connector.crossesEngines(node.job()))
+                .toList();
+        if (!columns.stream().map(SchemaObject::name).toList().containsAll(object.list(Attribute.KEY))) {
+            throw outdated(table.topName());
+        }
+        return new Definition(object, columns).shape();
+    }
+
+    /** Walks the key in steps of about a chunk's rows. Text is left whole, since the two nodes' collations may differ. */
+    @Override
+    public List<KeyRange> split(TableShape shape, boolean textSortsAlike) {
+        Definition table = live(shape.name());
+        Optional<Codec> leading = table.ofKind(ObjectKind.PRIMARY_KEY).stream()
+                .flatMap(key ->
+                        table.part(ObjectKind.COLUMN, key.list(Attribute.KEY).get(0)).stream())
+                .map(Codec::new)
+                .filter(column -> column.sortsAsItCompares() && !column.isCollated())
+                .findFirst();
+        if (shape.isKeyless() || leading.isEmpty()) {
+            return List.of(KeyRange.WHOLE);
+        }
+        Codec column = leading.get();
+        long rowBytes = link.one(
+                Long.class,
+                "SELECT coalesce(max(avg_row_length), 0) FROM information_schema.tables WHERE table_schema = database() AND table_name = ?",
+                table.name());
+        long step = Math.max(1, CHUNK_BYTES / Math.max(100, rowBytes));
+        List<String> bounds = new ArrayList<>();
+        for (boolean more = true; more; ) {
+            more = bounds.addAll(link.jdbc()
+                    .query(
+                            "SELECT " + column.selected() + " FROM " + Quote.name(table.name())
+                                    + (bounds.isEmpty()
+                                            ? ""
+                                            : " WHERE " + column.quoted() + " > "
+                                                    + column.literal(bounds.get(bounds.size() - 1)))
+                                    + " ORDER BY " + column.quoted() + " LIMIT 1 OFFSET " + step,
+                            (row, number) -> requireNonNull(column.read(row, 1))));
+        }
+        return KeyRange.between(column.name(), bounds);
+    }
+
+    @Override
+    public Lines read(TableShape shape, KeyRange range) {
+        Definition table = live(shape.name());
+        List<Optional<Codec>> columns = shape.columnNames().stream()
+                .map(name -> table.part(ObjectKind.COLUMN, name).map(Codec::new))
+                .toList();
+        Link reader = shape.isKeyless() ? moment : link;
+        if (reader.isClosed() || columns.stream().anyMatch(Optional::isEmpty)) {
+            throw outdated(shape.name());
+        }
+        readsMoment = shape.isKeyless();
+        String query = columns.stream()
+                .flatMap(Optional::stream)
+                .map(Codec::selected)
+                .collect(joining(
+                        ", ",
+                        "SELECT ",
+                        " FROM " + Quote.name(table.name()) + " WHERE " + TargetTable.range(table, range)));
+        try {
+            ResultSet rows = reader.call(connection -> {
+                java.sql.Statement statement = connection.createStatement();
+                statement.setFetchSize(ROWS_AT_ONCE);
+                return statement.executeQuery(query);
+            });
+            return () -> reader.call(connection -> rows.next()
+                            ? Optional.of(TextLines.line(TargetTable.row(columns, rows, 1)))
+                            : Optional.<byte[]>empty())
+                    .orElse(null);
+        } catch (DatabaseException e) {
+            throw Set.of(Errors.NO_TABLE, Errors.NO_COLUMN, Errors.TABLE_CHANGED)
+                            .contains(Errors.number(e))
+                    ? outdated(shape.name())
+                    : e;
+        }
+    }
+
+    @Override
+    public void close() {
+        link.abort();
+        if (readsMoment) {
+            moment.abort();
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.connector.mysql;
+
+import org.jspecify.annotations.NullMarked;

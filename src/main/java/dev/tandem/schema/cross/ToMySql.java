@@ -1,0 +1,499 @@
+package dev.tandem.schema.cross;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tandem.ddl.text.SqlType;
+import dev.tandem.ddl.text.Tokens;
+import dev.tandem.ddl.translate.MySqlParts;
+import dev.tandem.ddl.translate.MySqlTypes;
+import dev.tandem.ddl.translate.Omission;
+import dev.tandem.ddl.translate.PostgresExpression;
+import dev.tandem.ddl.translate.Types;
+import dev.tandem.ddl.translate.Untranslatable;
+import dev.tandem.model.Attribute;
+import dev.tandem.model.DdlEvent;
+import dev.tandem.model.DdlEvent.Action;
+import dev.tandem.model.Dialect;
+import dev.tandem.model.KeyPart;
+import dev.tandem.model.Located;
+import dev.tandem.model.LogicalType.Family;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.schema.Catalog;
+import dev.tandem.spi.TargetSession;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** From PostgreSQL to MySQL. */
+final class ToMySql extends Translation {
+
+    /** Of a row's 65,535 bytes, some stay for the columns of fixed size. */
+    private static final int ROW_BYTES = 60_000;
+
+    private static final int KEY_BYTES = 3072;
+    /** The most that a number, a time or an enum takes in a key. */
+    private static final int FIXED_KEY_BYTES = 8;
+
+    private static final Pattern NOW = Pattern.compile(
+            "(?i)(now|(statement|transaction|clock)_timestamp)\\(\\)|(CURRENT_TIMESTAMP|LOCALTIMESTAMP)(\\(\\d\\))?");
+    private static final Pattern STRING = Pattern.compile("(?:var)?(char|binary)\\((\\d+)\\)|\\w*(text|blob)");
+
+    ToMySql(Catalog source, Pairing pairing, TargetSession session, List<DdlEvent> statement) {
+        super(source, pairing, session, statement);
+    }
+
+    @Override
+    SchemaObject table(SchemaObject table) {
+        return SchemaObject.named(ObjectKind.TABLE, table.name())
+                .with(Map.of(
+                        Attribute.COMMENT,
+                        table.list(Attribute.COMMENT),
+                        Attribute.COLLATION,
+                        List.of(MySqlTypes.EXACT_COLLATION),
+                        Attribute.OPTIONS,
+                        List.of("ENGINE = InnoDB")));
+    }
+
+    /** The enum or domain that a type's name stands for. */
+    private Optional<SchemaObject> userType(String type) {
+        if (!type.contains(".") || type.endsWith("]")) {
+            return Optional.empty();
+        }
+        List<String> path = Tokens.of(type, Dialect.POSTGRESQL).path();
+        return source.children(null).stream()
+                .filter(schema ->
+                        schema.kind() == ObjectKind.SCHEMA && schema.name().equals(path.get(0)))
+                .flatMap(schema -> source.children(schema.id()).stream())
+                .filter(found -> (found.kind() == ObjectKind.ENUM || found.kind() == ObjectKind.DOMAIN)
+                        && found.name().equals(path.get(path.size() - 1)))
+                .findFirst();
+    }
+
+    private String base(String type) {
+        return userType(type)
+                .filter(found -> found.kind() == ObjectKind.DOMAIN)
+                .map(domain -> base(SqlType.parse(domain.text(Attribute.DEFINITION), Dialect.POSTGRESQL)
+                        .toString()))
+                .orElse(type);
+    }
+
+    /** A value that was added names its neighbour, and the others stand in the order of their making. */
+    private List<String> labels(SchemaObject type) {
+        List<String> labels = new ArrayList<>();
+        source.children(type.id()).stream()
+                .sorted(Comparator.comparing((SchemaObject value) -> value.id().length())
+                        .thenComparing(SchemaObject::id))
+                .forEach(value -> {
+                    int follows = labels.indexOf(value.text(Attribute.FOLLOWS));
+                    int precedes = labels.indexOf(value.text(Attribute.PRECEDES));
+                    labels.add(follows >= 0 ? follows + 1 : precedes >= 0 ? precedes : labels.size(), value.name());
+                });
+        return labels;
+    }
+
+    private static String enumOf(List<String> labels) {
+        return labels.isEmpty() || labels.stream().anyMatch(label -> label.endsWith(" "))
+                ? "varchar(63)"
+                : labels.stream().map(PostgresExpression::literal).collect(joining(",", "enum(", ")"));
+    }
+
+    private String type(Located column) {
+        String base = base(column.object().text(Attribute.TYPE));
+        String type = userType(base)
+                .map(found -> enumOf(labels(found)))
+                .orElse(MySqlTypes.of(Types.of(base, Dialect.POSTGRESQL)));
+        long used = live(column).stream()
+                .filter(part -> part.kind() == ObjectKind.COLUMN
+                        && !part.name().equals(column.object().name()))
+                .mapToLong(part -> Math.max(0, bytes(part.text(Attribute.TYPE))))
+                .sum();
+        return pairing.values()
+                .typeOn(pairing.node(), column.top().name(), column.object().name())
+                .orElse(type.startsWith("varchar") && used + bytes(type) > ROW_BYTES ? "text" : type);
+    }
+
+    /** What a value takes in a row or a key; -1 if there is no bound. */
+    private static int bytes(String type) {
+        Matcher string = STRING.matcher(type);
+        return !string.matches()
+                ? type.startsWith("decimal") ? 4 * FIXED_KEY_BYTES : FIXED_KEY_BYTES
+                : string.group(2) == null ? -1 : Integer.parseInt(string.group(2)) * unit(type);
+    }
+
+    private static int unit(String type) {
+        return type.matches(".*(binary|blob).*") ? 1 : MySqlTypes.BYTES_PER_CHARACTER;
+    }
+
+    private static boolean isCounter(SchemaObject column) {
+        return column.has(Attribute.IDENTITY) || column.text(Attribute.DEFAULT).startsWith("nextval(");
+    }
+
+    @Override
+    List<DdlEvent> column(Located column, boolean toExistingRows) {
+        SchemaObject given = column.object();
+        String type = type(column);
+        Family family =
+                Types.of(base(given.text(Attribute.TYPE)), Dialect.POSTGRESQL).family();
+        boolean emptiable =
+                pairing.values().infinityToNull() && (family.isMoment() || (family.isNumber() && !family.isInteger()));
+        Map<Attribute, List<String>> attributes = new EnumMap<>(Attribute.class);
+        attributes.put(Attribute.TYPE, List.of(type));
+        attributes.put(Attribute.NOT_NULL, emptiable ? List.of() : given.list(Attribute.NOT_NULL));
+        attributes.put(Attribute.COMMENT, given.list(Attribute.COMMENT));
+        attributes.put(
+                Attribute.COLLATION,
+                !type.matches("(?s)(char|varchar|\\w*text|enum).*")
+                        ? List.of()
+                        : List.of(family == Family.UUID ? "ascii_general_ci" : MySqlTypes.EXACT_COLLATION));
+        if (given.has(Attribute.GENERATED_AS)) {
+            attributes.put(
+                    Attribute.GENERATED_AS, expression(given, Attribute.GENERATED_AS, PostgresExpression::inMySql));
+            attributes.put(Attribute.GENERATED, List.of("STORED"));
+            attributes.put(Attribute.NOT_NULL, List.of());
+            if (requireNonNull(attributes.get(Attribute.GENERATED_AS)).isEmpty()
+                    && !(pairing.hasGeneratedValues()
+                            && given.text(Attribute.GENERATED).equals("STORED"))) {
+                omissions.add(
+                        new Omission("column " + given.name() + " itself, whose values are not in the log", false));
+                return List.of();
+            }
+        } else if (isCounter(given)) {
+            attributes.put(
+                    Attribute.IDENTITY,
+                    canCount(column, given.name(), type) && leadsKey(column, given.name())
+                            ? List.of("BY DEFAULT")
+                            : List.of());
+            if (source.children(column.top().id()).stream()
+                            .noneMatch(part ->
+                                    isIndex(part) && part.list(Attribute.KEY).indexOf(given.name()) == 0)
+                    && (toExistingRows || given.has(Attribute.IDENTITY))) {
+                omissions.add(
+                        new Omission("column " + given.name() + ": its counter, until a key begins with it", true));
+            }
+        } else if (given.has(Attribute.DEFAULT)) {
+            attributes.put(
+                    Attribute.DEFAULT, expression(given, Attribute.DEFAULT, text -> defaultOf(text, type, family)));
+        }
+        if (toExistingRows
+                && !given.has(Attribute.GENERATED_AS)
+                && (given.has(Attribute.FILL) || given.has(Attribute.DEFAULT))) {
+            attributes.put(
+                    Attribute.FILL,
+                    List.of(given.has(Attribute.FILL) ? constant(given.text(Attribute.FILL), type, family) : ""));
+        }
+        return List.of(DdlEvent.create(
+                column.with(SchemaObject.named(ObjectKind.COLUMN, given.name()).with(attributes)), List.of()));
+    }
+
+    private List<String> expression(SchemaObject column, Attribute attribute, UnaryOperator<String> translation) {
+        try {
+            if (plain) {
+                throw new Untranslatable("an expression that the server refuses");
+            }
+            return column.text(attribute).startsWith("NULL::")
+                    ? List.of()
+                    : List.of(translation.apply(column.text(attribute)));
+        } catch (Untranslatable e) {
+            omissions.add(new Omission(
+                    "column " + column.name() + ": " + column.text(attribute) + " (" + e.reason() + ")", false));
+            return List.of();
+        }
+    }
+
+    private static String defaultOf(String expression, String type, Family family) {
+        if (NOW.matcher(expression).matches() && type.matches("(datetime|timestamp).*")) {
+            return "CURRENT_TIMESTAMP" + type.replaceAll("[a-z]", "");
+        }
+        return PostgresExpression.constant(expression)
+                .map(value -> constant(value, type, family))
+                .orElseGet(() ->
+                        "(" + (expression.equals("CURRENT_DATE") ? "curdate()" : PostgresExpression.inMySql(expression))
+                                + ")");
+    }
+
+    /** MySQL takes a default for a long text or a blob only as an expression. */
+    private static String constant(String value, String type, Family family) {
+        String literal = switch (family) {
+            case BOOLEAN -> value.startsWith("t") ? "1" : "0";
+            case BYTES -> "x'" + value.replaceFirst("^\\\\x", "").replaceAll("[^\\da-f]", "") + "'";
+            case BITS ->
+                type.startsWith("bit") ? "b'" + value.replaceAll("[^01]", "") + "'" : PostgresExpression.literal(value);
+            case INSTANT -> PostgresExpression.literal(value.replaceFirst("\\+00$", ""));
+            default -> PostgresExpression.literal(value);
+        };
+        return bytes(type) < 0 || type.equals("json") ? "(" + literal + ")" : literal;
+    }
+
+    private static boolean isIndex(SchemaObject part) {
+        return part.kind() == ObjectKind.PRIMARY_KEY
+                || part.kind() == ObjectKind.UNIQUE_KEY
+                || part.kind() == ObjectKind.INDEX;
+    }
+
+    private boolean leadsKey(Located table, String column) {
+        return live(table).stream()
+                .anyMatch(part -> isIndex(part) && part.list(Attribute.KEY).indexOf(column) == 0);
+    }
+
+    /** A table can have one counter, in a whole number. */
+    private boolean canCount(Located table, String column, String type) {
+        return type.matches("\\w*int\\b.*")
+                && live(table).stream()
+                        .noneMatch(part ->
+                                part.has(Attribute.IDENTITY) && !part.name().equals(column));
+    }
+
+    @Override
+    SchemaObject changed(SchemaObject live, Located column, List<Attribute> attributes) {
+        Set<Attribute> all = new LinkedHashSet<>(attributes);
+        // A counter is a default on one side, and a default's spelling goes with its type on the other.
+        if (all.contains(Attribute.DEFAULT)
+                || all.contains(Attribute.IDENTITY)
+                || (all.contains(Attribute.TYPE) && !standsFor(live, column.object()))) {
+            all.addAll(List.of(Attribute.DEFAULT, Attribute.IDENTITY));
+        }
+        SchemaObject wanted = super.changed(live, column, List.copyOf(all));
+        boolean indexed = live(column).stream()
+                .anyMatch(part -> isIndex(part) && part.list(Attribute.KEY).contains(live.name()));
+        // Its keys need it bounded.
+        return indexed && bytes(wanted.text(Attribute.TYPE)) < 0 && bytes(live.text(Attribute.TYPE)) > FIXED_KEY_BYTES
+                ? withType(wanted, live.text(Attribute.TYPE))
+                : wanted;
+    }
+
+    private static SchemaObject withType(SchemaObject column, String type) {
+        return column.with(Attribute.TYPE, List.of(type))
+                .with(
+                        Attribute.DEFAULT,
+                        column.list(Attribute.DEFAULT).stream()
+                                .map(value -> value.replaceFirst("(?s)^\\((x?'.*')\\)$", "$1"))
+                                .toList());
+    }
+
+    @Override
+    boolean standsFor(SchemaObject live, SchemaObject column) {
+        return Types.postgresql(Types.of(live.text(Attribute.TYPE), Dialect.MYSQL))
+                .equals(column.text(Attribute.TYPE));
+    }
+
+    /** Text keeps its collation. */
+    @Override
+    SchemaObject retyped(SchemaObject live, SchemaObject translated) {
+        String type = translated.text(Attribute.TYPE);
+        return live.with(Attribute.TYPE, List.of(type))
+                .with(
+                        Attribute.ON_UPDATE,
+                        type.startsWith("datetime") && live.has(Attribute.ON_UPDATE)
+                                ? List.of("CURRENT_TIMESTAMP" + type.replaceAll("[a-z]", ""))
+                                : List.of())
+                .with(
+                        Attribute.COLLATION,
+                        (live.has(Attribute.COLLATION)
+                                                && translated.has(Attribute.COLLATION)
+                                                && !live.text(Attribute.COLLATION)
+                                                        .startsWith("ascii")
+                                        ? live
+                                        : translated)
+                                .list(Attribute.COLLATION));
+    }
+
+    @Override
+    List<DdlEvent> companions(Located table, @Nullable SchemaObject before, @Nullable SchemaObject after) {
+        return List.of();
+    }
+
+    @Override
+    List<String> keyNames(Located key) {
+        String own = key.object().name();
+        String prefixed = MySqlParts.fitted(key.top().name() + "_" + own);
+        // The name of a foreign key or a check belongs to its table in PostgreSQL, and to the whole database here.
+        boolean shared = !isIndex(key.object())
+                && source.all().stream()
+                        .anyMatch(other -> other.kind() == key.kind()
+                                && other.name().equals(own)
+                                && !key.top().id().equals(other.parent()));
+        return List.of(shared ? prefixed : own, own, prefixed);
+    }
+
+    @Override
+    List<DdlEvent> key(Located key) {
+        SchemaObject given = key.object();
+        if (given.name().startsWith(Crossing.LABELS)) {
+            return List.of();
+        } else if (given.has(Attribute.DEFERRABLE) || given.has(Attribute.INCLUDED) || given.has(Attribute.CLAUSES)) {
+            omissions.add(new Omission(
+                    Stream.of(Attribute.DEFERRABLE, Attribute.INCLUDED, Attribute.CLAUSES)
+                            .filter(given::has)
+                            .map(attribute -> attribute.key() + " " + given.text(attribute))
+                            .collect(joining(", ")),
+                    true));
+        }
+        SchemaObject named = SchemaObject.named(role(given), keyNames(key).get(0));
+        if (key.kind() == ObjectKind.CHECK) {
+            return List.of(adding(
+                    key,
+                    named.with(
+                            Attribute.CONDITION,
+                            List.of(PostgresExpression.inMySql(given.text(Attribute.CONDITION))))));
+        } else if (given.list(Attribute.KEY).contains("")
+                || given.has(Attribute.CONDITION)
+                || !method(given).isEmpty()) {
+            throw new Untranslatable(
+                    given.has(Attribute.CONDITION)
+                            ? "an index on some rows"
+                            : method(given).isEmpty()
+                                    ? "an index on an expression"
+                                    : "an index of the kind " + method(given));
+        } else if (given.has(Attribute.DEFERRABLE) && named.kind() == ObjectKind.UNIQUE_KEY) {
+            throw new Untranslatable("a unique key that may be broken within a transaction");
+        }
+        List<DdlEvent> steps = new ArrayList<>();
+        List<KeyPart> parts = fitted(key, named.kind() != ObjectKind.INDEX, steps);
+        for (Attribute attribute :
+                List.of(Attribute.REFERENCES, Attribute.REFERENCED_KEY, Attribute.ON_DELETE, Attribute.ON_UPDATE)) {
+            named = named.with(attribute, given.list(attribute));
+        }
+        if (key.kind() == ObjectKind.FOREIGN_KEY
+                && (!given.list(Attribute.REFERENCES).get(0).equals("public")
+                        || (given.text(Attribute.ON_DELETE) + given.text(Attribute.ON_UPDATE)).contains("DEFAULT"))) {
+            throw new Untranslatable("a foreign key into another schema, or with SET DEFAULT,");
+        }
+        steps.add(adding(key, named.with(KeyPart.attributes(parts))));
+        source.children(key.top().id()).stream()
+                .filter(column -> column.name().equals(parts.get(0).column())
+                        && column.kind() == ObjectKind.COLUMN
+                        && isCounter(column)
+                        && isIndex(given))
+                .flatMap(column -> liveColumn(key, column.name()).stream())
+                .filter(live -> canCount(key, live.name(), live.text(Attribute.TYPE)))
+                .forEach(live ->
+                        steps.addAll(changing(key, live, live.with(Attribute.IDENTITY, List.of("BY DEFAULT")))));
+        return steps;
+    }
+
+    /**
+     * A key has room for 3072 bytes, which its columns without a bound share. A plain index takes their beginnings; for any
+     * other they get that bound, and a longer value is refused.
+     */
+    private List<KeyPart> fitted(Located key, boolean whole, List<DdlEvent> steps) {
+        List<KeyPart> parts = KeyPart.of(key.object());
+        List<SchemaObject> columns = parts.stream()
+                .map(part -> liveColumn(key, part.column())
+                        .orElseThrow(() -> new Untranslatable("a key on the missing column " + part.column())))
+                .toList();
+        Predicate<SchemaObject> elastic = column -> bytes(column.text(Attribute.TYPE)) < 0
+                || (bytes(column.text(Attribute.TYPE)) > FIXED_KEY_BYTES * 32
+                        && (!whole || isUnboundedAtHome(key, column.name())));
+        int room = KEY_BYTES
+                - columns.stream()
+                        .filter(elastic.negate())
+                        .mapToInt(column -> bytes(column.text(Attribute.TYPE)))
+                        .sum();
+        boolean fitsAsItIs = columns.stream().allMatch(column -> bytes(column.text(Attribute.TYPE)) >= 0)
+                && columns.stream()
+                                .mapToInt(column -> bytes(column.text(Attribute.TYPE)))
+                                .sum()
+                        <= KEY_BYTES;
+        int share = room / (int) Math.max(1, columns.stream().filter(elastic).count());
+        List<KeyPart> fitted = new ArrayList<>();
+        for (int i = 0; i < parts.size(); i++) {
+            String type = columns.get(i).text(Attribute.TYPE);
+            boolean tooLong = !fitsAsItIs
+                    && share > 0
+                    && elastic.test(columns.get(i))
+                    && (bytes(type) < 0 || bytes(type) > share);
+            if (tooLong && whole) {
+                String bounded = (unit(type) == 1 ? "varbinary(" : "varchar(") + share / unit(type) + ")";
+                omissions.add(new Omission(
+                        "column " + columns.get(i).name() + " is " + bounded + ", to fit into a key", true));
+                steps.addAll(changing(key, columns.get(i), withType(columns.get(i), bounded)));
+            }
+            fitted.add(new KeyPart(
+                    parts.get(i).column(),
+                    "",
+                    tooLong && !whole ? Integer.toString(share / unit(type)) : "",
+                    parts.get(i).order().contains("DESC") ? "DESC" : ""));
+        }
+        return fitted;
+    }
+
+    private boolean isUnboundedAtHome(Located table, String column) {
+        return source.children(table.top().id()).stream()
+                .anyMatch(part -> part.kind() == ObjectKind.COLUMN
+                        && part.name().equals(column)
+                        && bytes(MySqlTypes.of(Types.of(base(part.text(Attribute.TYPE)), Dialect.POSTGRESQL))) < 0);
+    }
+
+    /** A counter cannot be without a key, and a foreign key not without an index. */
+    @Override
+    List<DdlEvent> withoutKey(Located table, SchemaObject live) {
+        List<DdlEvent> steps = new ArrayList<>(super.withoutKey(table, live));
+        List.copyOf(live(table)).stream()
+                .filter(column -> column.has(Attribute.IDENTITY) && !leadsKey(table, column.name()))
+                .forEach(column -> steps.addAll(changing(table, column, column.with(Attribute.IDENTITY, List.of()))));
+        List.copyOf(live(table)).stream()
+                .filter(key -> key.kind() == ObjectKind.FOREIGN_KEY
+                        && isIndex(live)
+                        && live(table).stream()
+                                .noneMatch(index -> isIndex(index)
+                                        && Collections.indexOfSubList(
+                                                        index.list(Attribute.KEY), key.list(Attribute.KEY))
+                                                == 0))
+                .forEach(key -> steps.add(adding(
+                        table,
+                        SchemaObject.named(ObjectKind.INDEX, key.name())
+                                .with(Attribute.KEY, key.list(Attribute.KEY)))));
+        return steps;
+    }
+
+    /** Types and counters have no objects of their own here: they are part of the columns that use them. */
+    @Override
+    List<DdlEvent> other(DdlEvent event) {
+        ObjectKind top = event.subject().top().kind();
+        if (event.kind() == ObjectKind.ENUM_VALUE) {
+            return relabelled(event);
+        }
+        boolean absorbed = top == ObjectKind.ENUM
+                || event.kind() == ObjectKind.DOMAIN
+                || top == ObjectKind.SCHEMA
+                || (top == ObjectKind.SEQUENCE
+                        && (event.object().has(Attribute.OWNER_TABLE) || event.action() != Action.CREATE));
+        return absorbed || (event.subject().holder() != null && top != ObjectKind.DOMAIN)
+                ? List.of()
+                : unsupported(event);
+    }
+
+    /** A renamed label stays on, since the rows have it until a copy brings the new one. */
+    private List<DdlEvent> relabelled(DdlEvent event) {
+        List<String> labels = labels(event.subject().top());
+        if (event.action() == Action.RENAME) {
+            labels.add(event.before().object().name());
+        }
+        return source.tables().stream()
+                .flatMap(table -> source.children(table.object().id()).stream()
+                        .filter(column -> column.kind() == ObjectKind.COLUMN
+                                && userType(base(column.text(Attribute.TYPE)))
+                                        .filter(type -> type.id()
+                                                .equals(event.subject().top().id()))
+                                        .isPresent())
+                        .flatMap(column -> liveColumn(table, column.name()).stream())
+                        .filter(live -> live.text(Attribute.TYPE).startsWith("enum"))
+                        .flatMap(live ->
+                                changing(table, live, live.with(Attribute.TYPE, List.of(enumOf(labels)))).stream()))
+                .toList();
+    }
+}

@@ -1,0 +1,236 @@
+package dev.tandem.schema.cross;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tandem.ddl.text.Names;
+import dev.tandem.ddl.text.SqlType;
+import dev.tandem.ddl.text.Tokens;
+import dev.tandem.ddl.translate.MySqlParts;
+import dev.tandem.ddl.translate.MySqlTypes;
+import dev.tandem.ddl.translate.Omission;
+import dev.tandem.ddl.translate.Types;
+import dev.tandem.ddl.translate.Untranslatable;
+import dev.tandem.model.Attribute;
+import dev.tandem.model.DdlEvent;
+import dev.tandem.model.DdlEvent.Action;
+import dev.tandem.model.Dialect;
+import dev.tandem.model.Located;
+import dev.tandem.model.LogicalType;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
+import dev.tandem.schema.Catalog;
+import dev.tandem.spi.TargetSession;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** From MySQL to PostgreSQL. */
+final class ToPostgres extends Translation {
+    private static final Pattern LISTED = Pattern.compile("(?s)enum\\(.*");
+
+    private @Nullable Map<String, Long> nameCounts;
+
+    ToPostgres(Catalog source, Pairing pairing, TargetSession session, List<DdlEvent> statement) {
+        super(source, pairing, session, statement);
+    }
+
+    private MySqlParts parts(Located object) {
+        return new MySqlParts(
+                source.children(object.top().id()).stream()
+                        .filter(part -> part.kind() == ObjectKind.COLUMN)
+                        .toList(),
+                Set.of(object.top().name()),
+                omissions);
+    }
+
+    @Override
+    SchemaObject table(SchemaObject table) {
+        return SchemaObject.named(ObjectKind.TABLE, table.name())
+                .with(Attribute.COMMENT, table.list(Attribute.COMMENT));
+    }
+
+    @Override
+    List<DdlEvent> column(Located column, boolean toExistingRows) {
+        SchemaObject given = column.object();
+        if (!MySqlParts.fitted(given.name()).equals(given.name())
+                || !MySqlParts.fitted(column.top().name()).equals(column.top().name())) {
+            throw new Untranslatable("a table's or a column's name of more than 63 bytes");
+        }
+        LogicalType.Family family =
+                Types.of(given.text(Attribute.TYPE), Dialect.MYSQL).family();
+        boolean emptiable = family.isMoment() && pairing.values().zeroDatesToNull();
+        SchemaObject wanted = emptiable ? given.with(Attribute.NOT_NULL, List.of()) : given;
+        if (plain) {
+            Stream.of(Attribute.GENERATED_AS, Attribute.DEFAULT)
+                    .filter(given::has)
+                    .forEach(attribute -> omissions.add(
+                            new Omission("column " + given.name() + ": " + given.text(attribute), false)));
+            wanted = wanted.with(Map.of(Attribute.GENERATED_AS, List.of(), Attribute.DEFAULT, List.of()));
+        }
+        List<DdlEvent> steps = parts(column).column(column.with(wanted), toExistingRows);
+        omissions.removeIf(omission -> omission.text().endsWith("enum are not enforced"));
+        Optional<String> override =
+                pairing.values().typeOn(pairing.node(), column.top().name(), given.name());
+        return steps.stream()
+                .map(step -> step.type().equals("ADD_COLUMN") && override.isPresent()
+                        ? DdlEvent.create(
+                                step.subject().with(step.object().with(Attribute.TYPE, List.of(override.get()))),
+                                List.of())
+                        : step)
+                .toList();
+    }
+
+    @Override
+    boolean standsFor(SchemaObject live, SchemaObject column) {
+        return MySqlTypes.of(Types.of(live.text(Attribute.TYPE), Dialect.POSTGRESQL))
+                .equals(column.text(Attribute.TYPE));
+    }
+
+    /** What MySQL only has as text keeps its own type here, whichever text type it gets there. */
+    @Override
+    SchemaObject retyped(SchemaObject live, SchemaObject translated) {
+        LogicalType.Family home =
+                Types.of(live.text(Attribute.TYPE), Dialect.POSTGRESQL).family();
+        boolean keptAsText = Set.of(LogicalType.Family.OTHER, LogicalType.Family.JSON, LogicalType.Family.XML)
+                        .contains(home)
+                && Types.of(translated.text(Attribute.TYPE), Dialect.POSTGRESQL).family() == LogicalType.Family.VARCHAR;
+        return keptAsText ? live : super.retyped(live, translated);
+    }
+
+    /** An enum is text with a check, so that its labels can be reordered and removed as MySQL's can. The empty one is MySQL's error value. */
+    @Override
+    List<DdlEvent> companions(Located table, @Nullable SchemaObject before, @Nullable SchemaObject after) {
+        if (before != null && after != null && !before.differs(Attribute.TYPE, after)) {
+            return List.of();
+        }
+        List<DdlEvent> steps = new ArrayList<>();
+        String column = requireNonNull(after != null ? after : before).name();
+        Predicate<SchemaObject> ours = part -> part.kind() == ObjectKind.CHECK
+                && part.name().startsWith(Crossing.LABELS)
+                && Tokens.of(part.text(Attribute.CONDITION).replace("(", ""), Dialect.POSTGRESQL)
+                        .peek()
+                        .value()
+                        .equals(column);
+        List.copyOf(live(table)).stream().filter(ours).forEach(check -> steps.add(dropping(table, check)));
+        boolean isText = liveColumn(table, column)
+                .filter(live -> live.text(Attribute.TYPE).equals("text")
+                        || (before != null
+                                && !LISTED.matcher(before.text(Attribute.TYPE)).matches()))
+                .isPresent();
+        if (after != null
+                && isText
+                && LISTED.matcher(after.text(Attribute.TYPE)).matches()) {
+            String condition = Stream.concat(
+                            Types.labels(SqlType.parse(after.text(Attribute.TYPE), Dialect.MYSQL)).stream(),
+                            Stream.of(""))
+                    .distinct()
+                    .map(label -> "'" + label.replace("'", "''") + "'")
+                    .collect(joining(", ", Names.quoted(column, Dialect.POSTGRESQL) + " IN (", ")"));
+            steps.add(adding(
+                    table,
+                    SchemaObject.named(ObjectKind.CHECK, MySqlParts.fitted(Crossing.LABELS + column))
+                            .with(Map.of(
+                                    Attribute.CONDITION,
+                                    List.of(condition),
+                                    Attribute.DEFINITION,
+                                    List.of("CHECK (" + condition + ")")))));
+        }
+        return steps;
+    }
+
+    @Override
+    List<DdlEvent> key(Located key) {
+        SchemaObject translated = parts(key).key(key);
+        return List.of(adding(
+                key,
+                translated
+                        .renamed(keyNames(key).get(0))
+                        .with(Attribute.REFERENCES, key.object().list(Attribute.REFERENCES))));
+    }
+
+    /** An index's name belongs to its table in MySQL, and to the whole schema here. */
+    @Override
+    List<String> keyNames(Located key) {
+        String own = key.object().name();
+        String table = key.top().name();
+        if (key.kind() == ObjectKind.PRIMARY_KEY) {
+            return List.of(MySqlParts.fitted(table
+                    + (isTaken(table + "_pkey")
+                            ? "_" + HexFormat.of().toHexDigits(key.top().id().hashCode())
+                            : "") + "_pkey"));
+        }
+        if (nameCounts == null) {
+            nameCounts = source.all().stream()
+                    .filter(object -> object.kind() == ObjectKind.INDEX
+                            || object.kind() == ObjectKind.UNIQUE_KEY
+                            || object.kind().isRelation())
+                    .collect(Collectors.groupingBy(SchemaObject::name, Collectors.counting()));
+        }
+        boolean indexed = key.kind() == ObjectKind.INDEX || key.kind() == ObjectKind.UNIQUE_KEY;
+        // An index that the server named after its column would soon meet a table of that name.
+        boolean shared = indexed
+                && (nameCounts.getOrDefault(own, 0L) > 1
+                        || key.object().list(Attribute.KEY).contains(own)
+                        || isTaken(own));
+        String prefixed = table + "_" + own
+                + (isTaken(table + "_" + own)
+                        ? "_" + HexFormat.of().toHexDigits(key.object().id().hashCode())
+                        : "");
+        return Stream.of(
+                        shared ? prefixed : own,
+                        own,
+                        table + "_" + own,
+                        table + "_" + own + "_"
+                                + HexFormat.of().toHexDigits(key.object().id().hashCode()))
+                .map(MySqlParts::fitted)
+                .toList();
+    }
+
+    @Override
+    List<DdlEvent> other(DdlEvent event) {
+        if (event.kind() != ObjectKind.VIEW) {
+            return List.of();
+        }
+        Located view = event.subject()
+                .with(SchemaObject.named(ObjectKind.VIEW, event.object().name()));
+        if (event.action() == Action.DROP || event.action() == Action.RENAME) {
+            return live(event.before()).isEmpty()
+                    ? List.of()
+                    : List.of(new DdlEvent(
+                            event.action(),
+                            view,
+                            view.with(view.object()
+                                    .renamed(event.before().object().name())),
+                            List.of()));
+        }
+        Set<String> named = Views.names(event.object());
+        List<SchemaObject> columns = named.stream()
+                .flatMap(name -> source.find(new TableName("public", name)).stream())
+                .flatMap(table -> source.children(table.object().id()).stream())
+                .filter(part -> part.kind() == ObjectKind.COLUMN)
+                .toList();
+        Set<String> tables = named.stream()
+                .filter(name -> source.find(new TableName("public", name)).isPresent())
+                .collect(Collectors.toSet());
+        return List.of(DdlEvent.create(
+                view.with(view.object()
+                        .with(Map.of(
+                                Attribute.DEFINITION,
+                                List.of(new MySqlParts(columns, tables, omissions).query(event.subject())),
+                                Attribute.COLUMN_NAMES,
+                                event.object().list(Attribute.COLUMN_NAMES),
+                                Attribute.REPLACES,
+                                List.of("true")))),
+                List.of()));
+    }
+}

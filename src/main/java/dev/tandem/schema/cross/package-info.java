@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.schema.cross;
+
+import org.jspecify.annotations.NullMarked;

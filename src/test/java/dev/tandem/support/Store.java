@@ -1,0 +1,27 @@
+package dev.tandem.support;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** One database of any engine, reached with plain SQL. */
+public interface Store extends AutoCloseable {
+    Engine engine();
+
+    String url();
+
+    /** The account that jobs log in as. */
+    String jobUser();
+
+    /** As the administrator. */
+    Connection connect() throws SQLException;
+
+    /** Runs a script with the server's own client, and returns its rows with | between the columns. */
+    String run(String script);
+
+    default long number(String query) {
+        return Long.parseLong(run(query));
+    }
+
+    @Override
+    void close();
+}
