@@ -173,7 +173,7 @@ BEGIN
         'key', ARRAY(
             SELECT (pg_identify_object_as_address('pg_class'::regclass, relation, attnum)).object_names[3]
             FROM pg_attribute
-            WHERE kind = 'r' AND attrelid = relation AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+            WHERE kind IN ('r', 'p') AND attrelid = relation AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
               AND (index_id IS NULL OR attnum IN (SELECT unnest(indkey[0:indnkeyatts - 1]) FROM pg_index WHERE indexrelid = index_id))
             GROUP BY attnum
             ORDER BY (SELECT min(array_position(indkey::int2[], attnum)) FROM pg_index WHERE indexrelid = index_id), attnum),

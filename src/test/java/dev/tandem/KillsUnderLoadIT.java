@@ -36,7 +36,7 @@ class KillsUnderLoadIT {
                 String table = List.of("accounts", "history", "tellers", "branches", "history")
                         .get(round % 5);
                 nodes.both().get(round % 2).run("ALTER TABLE pgbench_%s ADD c%d %s".formatted(table, round, column));
-                await().atMost(Duration.ofMinutes(2)).until(() -> appliedInEachDirection(tandem) > 2000);
+                await().atMost(Duration.ofMinutes(2)).until(() -> tandem.rowsAppliedInEachDirection() > 2000);
                 tandem.kill();
                 tandem.start();
             }
@@ -53,15 +53,6 @@ class KillsUnderLoadIT {
                 .isPositive();
         assertThat(tandem.log()).doesNotContain(" ERROR ");
         assertNothingEchoes();
-    }
-
-    private static long appliedInEachDirection(Tandem tandem) {
-        return tandem.status()
-                .path("directions")
-                .valueStream()
-                .mapToLong(direction -> direction.path("rowsApplied").asLong())
-                .min()
-                .orElse(0);
     }
 
     private static long pgbenchUntil(AtomicBoolean done, Database node) {

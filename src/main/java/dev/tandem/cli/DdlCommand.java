@@ -89,7 +89,8 @@ final class DdlCommand {
             @Parameters(paramLabel = "FILE", arity = "0..1", description = "Default: standard input") @Nullable
                     Path file) {
         Dialect from = Dialect.named(dialect);
-        ScriptPlan plan = new ScriptPlan(from, new Translator(from), Connector.of(Dialect.named(target)));
+        Connector connector = Connector.of(Dialect.named(target));
+        ScriptPlan plan = new ScriptPlan(from, new Translator(from, connector.dialect()), connector);
         DefaultRule defaults = options.defaults().orElseGet(root::defaults);
         return root.scriptPrinter().translate(DdlParser.parse(root.script(file), from, defaults), plan)
                 ? CLEAN

@@ -2,6 +2,7 @@ package dev.tandem.model;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /** A table's name and columns at one moment of its node's log. */
 public final class TableShape {
@@ -44,6 +45,18 @@ public final class TableShape {
     /** The same table, for changes that set off foreign key actions which the log leaves out. */
     public TableShape cascading() {
         return new TableShape(id, name, columns, keyNames, keyless, true);
+    }
+
+    /** The same table without some columns, which are not part of its key. */
+    public TableShape without(Set<String> names) {
+        return new TableShape(
+                id,
+                name,
+                columns.stream()
+                        .filter(column -> !names.contains(column.name()) || keyNames.contains(column.name()))
+                        .toList(),
+                keyNames,
+                keyless);
     }
 
     boolean isCascading() {

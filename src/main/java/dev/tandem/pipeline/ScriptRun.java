@@ -92,6 +92,7 @@ public final class ScriptRun implements AutoCloseable {
                 dialect,
                 new Translator(
                         dialect,
+                        connector.dialect(),
                         catalog.all().stream()
                                 .flatMap(object -> catalog.locate(object.id()).stream())
                                 .toList()),

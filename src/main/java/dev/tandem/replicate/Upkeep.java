@@ -1,6 +1,7 @@
 package dev.tandem.replicate;
 
 import dev.tandem.info.InfoCode;
+import dev.tandem.model.Attribute;
 import dev.tandem.model.Located;
 import dev.tandem.model.TableName;
 import dev.tandem.replicate.apply.Route;
@@ -50,6 +51,7 @@ final class Upkeep {
     void tendSequences() {
         for (Direction direction : directions) {
             Route route = direction.route();
+            warnOfCollisions(direction);
             chore(() -> {
                 if (route.crossesEngines()) {
                     keepAhead(direction);
@@ -87,6 +89,20 @@ final class Upkeep {
                                 .filter(stride -> route.job().bidirectional())
                                 .map(Stride::beside)
                                 .orElse(Stride.EVERY_NUMBER));
+    }
+
+    /** A job does not start like this, but such a table may come later. */
+    private void warnOfCollisions(Direction direction) {
+        Route route = direction.route();
+        if (route.job().bidirectional() && route.ofSource().keysMayCollideWith(route.ofTarget())) {
+            direction.catalog().selected().stream()
+                    .filter(column -> column.object().has(Attribute.IDENTITY) && reported.add(column.toString()))
+                    .forEach(column -> route.info()
+                            .write(
+                                    InfoCode.SEQUENCE_EXHAUSTED,
+                                    "both nodes generate the same keys for " + column
+                                            + "; 'tandem check' gives the settings that keep them apart"));
+        }
     }
 
     private void report(Route route, Sequences.Report report) {

@@ -31,6 +31,13 @@ public record Inspection(
         Optional<Stride> stride,
         List<String> countedTables) {
 
+    /** Whether two inserts, one here and one on the other node, could be given the same key. A node without a stride follows the other's. */
+    public boolean keysMayCollideWith(Inspection other) {
+        return stride.or(other::stride)
+                .filter(known -> known.meets(stride.isPresent() ? other.stride.orElse(known.beside()) : known.beside()))
+                .isPresent();
+    }
+
     /** Words the findings that come from comparing two nodes' roles. */
     public interface RoleFixes {
         Finding missing(String role);

@@ -24,7 +24,7 @@ public final class ParserFuzzTarget {
     }
 
     static void check(String script, Dialect dialect, DefaultRule defaults) {
-        ScriptPlan plan = new ScriptPlan(dialect, new Translator(dialect), POSTGRESQL);
+        ScriptPlan plan = new ScriptPlan(dialect, new Translator(dialect, Dialect.POSTGRESQL), POSTGRESQL);
         for (Statement statement : DdlParser.parse(script, dialect, defaults)) {
             if (statement.events().isEmpty() && statement.problems().isEmpty() && statement.other() == null) {
                 throw new AssertionError("the statement at line " + statement.line() + " vanished");

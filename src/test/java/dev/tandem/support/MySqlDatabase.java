@@ -36,7 +36,7 @@ public record MySqlDatabase(MySqlServer server, String name) implements Store {
         return DriverManager.getConnection(
                 url().replace("jdbc:mysql", "jdbc:mariadb")
                         + "?allowPublicKeyRetrieval=true&allowMultiQueries=true&tinyInt1isBit=false&yearIsDateType=false",
-                "admin",
+                MySqlServer.ADMIN,
                 PostgresServer.PASSWORD);
     }
 

@@ -21,6 +21,8 @@ import org.testcontainers.containers.GenericContainer;
 public final class MySqlServer implements AutoCloseable {
     public static final String JOB_USER = "tandem";
 
+    static final String ADMIN = "admin";
+
     private static final int CONTAINER_PORT = 3306;
     private static final AtomicInteger IDS = new AtomicInteger();
     private static final Map<String, MySqlServer> SHARED = new ConcurrentHashMap<>();
@@ -63,11 +65,12 @@ public final class MySqlServer implements AutoCloseable {
                 "--server-id=" + IDS.incrementAndGet(),
                 "--log-bin=binlog",
                 "--binlog-row-metadata=FULL",
-                "--skip-name-resolve"));
+                "--skip-name-resolve",
+                "--character-set-server=utf8mb4"));
         all.addAll(
                 engine == Engine.MYSQL
                         ? List.of("--mysqlx=OFF", "--gtid-mode=ON", "--enforce-gtid-consistency=ON")
-                        : List.of("--binlog-format=ROW", "--log-slave-updates", "--character-set-server=utf8mb4"));
+                        : List.of("--binlog-format=ROW", "--log-slave-updates"));
         all.addAll(options);
         try {
             stop = DockerClientFactory.instance().isDockerAvailable() ? inContainer(all) : asProcess(all);
@@ -139,6 +142,22 @@ public final class MySqlServer implements AutoCloseable {
 
     private static List<String> command(String program, List<String> first, List<String> second) {
         return Stream.of(List.of(program), first, second).flatMap(List::stream).toList();
+    }
+
+    /** Makes this server a replica of the other, by GTID. */
+    public void follow(MySqlServer primary) {
+        run((engine == Engine.MYSQL
+                                ? "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = '%s', SOURCE_PASSWORD = '%s', SOURCE_AUTO_POSITION = 1, GET_SOURCE_PUBLIC_KEY = 1"
+                                : "CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d, MASTER_USER = '%s', MASTER_PASSWORD = '%s', MASTER_USE_GTID = slave_pos")
+                        .formatted(primary.host, primary.port, JOB_USER, PostgresServer.PASSWORD)
+                + "; START REPLICA");
+    }
+
+    public void catchUpWith(MySqlServer primary) {
+        run(
+                engine == Engine.MYSQL
+                        ? "DO wait_for_executed_gtid_set('" + primary.run("SELECT @@global.gtid_executed") + "')"
+                        : "DO master_gtid_wait('" + primary.run("SELECT @@gtid_binlog_pos") + "')");
     }
 
     public Engine engine() {

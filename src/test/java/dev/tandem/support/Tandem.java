@@ -193,6 +193,14 @@ public final class Tandem implements AutoCloseable {
         return JsonMapper.shared().readTree(cli("status", "--json").out()).path(0);
     }
 
+    public long rowsAppliedInEachDirection() {
+        return status().path("directions")
+                .valueStream()
+                .mapToLong(direction -> direction.path("rowsApplied").asLong())
+                .min()
+                .orElse(0);
+    }
+
     public String log() {
         return read("log");
     }

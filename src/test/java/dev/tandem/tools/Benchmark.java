@@ -1,21 +1,17 @@
 package dev.tandem.tools;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tandem.support.Database;
+import dev.tandem.support.Engine;
 import dev.tandem.support.LocalServer;
 import dev.tandem.support.PostgresServer;
 import dev.tandem.support.Tandem;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.ToDoubleFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -23,9 +19,7 @@ import java.util.stream.Stream;
  * and each into a server of its own, so that neither reads the other's log. {@code scripts/benchmark} runs it.
  */
 public final class Benchmark {
-    private static final int RUNS = Integer.getInteger("runs", 3);
-    private static final double SIZE = Double.parseDouble(System.getProperty("size", "1"));
-    private static final List<String> SETTINGS = Stream.concat(
+    static final List<String> SETTINGS = Stream.concat(
                     PostgresServer.FOR_CAPTURE.stream(),
                     Stream.of(
                             "shared_buffers=1GB",
@@ -34,57 +28,43 @@ public final class Benchmark {
                             "wal_retrieve_retry_interval=10ms"))
             .toList();
 
-    private record Times(double tandem, double builtIn) {}
-
     private Benchmark() {}
 
-    /** The arguments name the workloads; without any, all run. */
+    /** The arguments name the sections; without any, all run. */
     public static void main(String[] arguments) throws SQLException {
+        Predicate<Object> wanted =
+                name -> arguments.length == 0 || Stream.of(arguments).anyMatch(name.toString()::equalsIgnoreCase);
+        List<Workload> workloads = Stream.of(Workload.values()).filter(wanted).toList();
+        if (!workloads.isEmpty()) {
+            besideBuiltIn(workloads);
+        }
+        for (Engine engine : Engine.named("MY").stream().filter(wanted).toList()) {
+            EngineBenchmark.besideReplica(engine);
+        }
+        if (wanted.test("across")) {
+            EngineBenchmark.besideDebezium();
+        }
+    }
+
+    private static void besideBuiltIn(List<Workload> workloads) throws SQLException {
         try (PostgresServer east = new LocalServer(SETTINGS);
                 PostgresServer west = new LocalServer(SETTINGS);
                 PostgresServer subscriber = new LocalServer(SETTINGS)) {
-            System.out.printf(
-                    "PostgreSQL %s, %d processors, size %s, seconds in each of %d runs%n%n",
-                    new Database(east, "postgres").run("SHOW server_version"),
-                    Runtime.getRuntime().availableProcessors(),
-                    SIZE,
-                    RUNS);
-            System.out.println("| Backlog | Built-in | Tandem, two-way | Ratio of medians |\n|---|---|---|---|");
-            for (Workload workload : Workload.values()) {
-                if (arguments.length == 0 || Stream.of(arguments).anyMatch(workload.name()::equalsIgnoreCase)) {
-                    List<Times> runs = new ArrayList<>();
-                    for (int run = 0; run < RUNS; run++) {
-                        runs.add(measure(workload, List.of(east, west, subscriber), run % 2 == 0));
-                    }
-                    System.out.printf(
-                            Locale.ROOT,
-                            "| %s | %s | %s | %.2f |%n",
-                            workload.title,
-                            all(runs, Times::builtIn),
-                            all(runs, Times::tandem),
-                            median(runs, Times::builtIn) / median(runs, Times::tandem));
-                }
+            Timings.heading("PostgreSQL " + new Database(east, "postgres").run("SHOW server_version"), "Built-in");
+            for (Workload workload : workloads) {
+                Timings.row(
+                        workload.title, tandemFirst -> measure(workload, List.of(east, west, subscriber), tandemFirst));
             }
         }
     }
 
-    private static String all(List<Times> runs, ToDoubleFunction<Times> time) {
-        return runs.stream()
-                .map(run -> String.format(Locale.ROOT, "%.1f", time.applyAsDouble(run)))
-                .collect(joining(", "));
-    }
-
-    private static double median(List<Times> runs, ToDoubleFunction<Times> time) {
-        return runs.stream().mapToDouble(time).sorted().toArray()[runs.size() / 2];
-    }
-
-    private static Times measure(Workload workload, List<PostgresServer> servers, boolean tandemFirst)
+    private static Timings.Times measure(Workload workload, List<PostgresServer> servers, boolean tandemFirst)
             throws SQLException {
         try (Database source = Database.create(servers.get(0));
                 Database ours = Database.create(servers.get(1));
                 Database theirs = Database.create(servers.get(2));
                 Tandem tandem = new Tandem()) {
-            workload.prepare(source, SIZE);
+            workload.prepare(source);
             source.run("CREATE TABLE finish (id int PRIMARY KEY); ALTER DATABASE " + source.name()
                     + " SET synchronous_commit = off");
             subscribe(source, theirs);
@@ -93,7 +73,7 @@ public final class Benchmark {
             List.of(source, ours).forEach(Benchmark::letSlotsPassTheSetUp);
             tandem.cli("job", "stop", Tandem.JOB).orThrow();
             theirs.run("ALTER SUBSCRIPTION built_in DISABLE");
-            workload.write(source, SIZE);
+            workload.write(source);
             source.run("SET synchronous_commit = on; INSERT INTO finish VALUES (1)");
 
             double builtIn = tandemFirst ? 0 : drainBuiltIn(theirs);
@@ -104,7 +84,7 @@ public final class Benchmark {
             builtIn = tandemFirst ? drainBuiltIn(theirs) : builtIn;
             theirs.run("DROP SUBSCRIPTION built_in");
             assertThat(List.of(ours.rows(), theirs.rows())).containsOnly(source.rows());
-            return new Times(withTandem, builtIn);
+            return new Timings.Times(withTandem, builtIn);
         }
     }
 
@@ -140,17 +120,8 @@ public final class Benchmark {
         return seconds;
     }
 
-    /** The time until the backlog's last row can be read on the target. */
     private static double drain(Database target, Runnable start) throws SQLException {
         target.run("CHECKPOINT");
-        try (Connection connection = target.connect();
-                Statement statement = connection.createStatement()) {
-            long began = System.nanoTime();
-            start.run();
-            await().forever()
-                    .pollInterval(Duration.ofMillis(20))
-                    .until(() -> statement.executeQuery("TABLE finish").next());
-            return (System.nanoTime() - began) / 1e9;
-        }
+        return Timings.drain(target, start);
     }
 }

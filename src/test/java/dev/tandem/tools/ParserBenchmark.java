@@ -114,7 +114,9 @@ public final class ParserBenchmark {
             for (int round = 0; round < 5; round++) {
                 long start = System.nanoTime();
                 ScriptPlan plan = new ScriptPlan(
-                        Dialect.ORACLE, new Translator(Dialect.ORACLE), Connector.of(Dialect.POSTGRESQL));
+                        Dialect.ORACLE,
+                        new Translator(Dialect.ORACLE, Dialect.POSTGRESQL),
+                        Connector.of(Dialect.POSTGRESQL));
                 assertThat(plan.steps(DdlParser.parse(script, Dialect.ORACLE, DefaultRule.WHOLE_EXPRESSION)
                                         .iterator()
                                         .next())

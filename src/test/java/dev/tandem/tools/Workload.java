@@ -1,21 +1,19 @@
 package dev.tandem.tools;
 
-import dev.tandem.support.Command;
 import dev.tandem.support.Database;
-import dev.tandem.support.PostgresServer;
-import java.util.List;
+import dev.tandem.support.Sysbench;
 
 /** What the benchmark's source is given to start with, and the writes that make its backlog. */
 enum Workload {
     PGBENCH("pgbench") {
         @Override
-        void prepare(Database source, double size) {
-            source.client("pgbench", "", "--initialize", "--scale", Long.toString(Math.max(1, Math.round(10 * size))))
+        void prepare(Database source) {
+            source.client("pgbench", "", "--initialize", "--scale", Timings.count(10))
                     .orThrow();
         }
 
         @Override
-        void write(Database source, double size) {
+        void write(Database source) {
             source.client(
                             "pgbench",
                             "",
@@ -25,32 +23,32 @@ enum Workload {
                             "--client",
                             "4",
                             "--transactions",
-                            count(60_000, size))
+                            Timings.count(60_000))
                     .orThrow();
         }
     },
     SYSBENCH("sysbench write-only") {
         @Override
-        void prepare(Database source, double size) {
-            sysbench(source, size, "prepare");
+        void prepare(Database source) {
+            sysbench(source, "prepare");
         }
 
         @Override
-        void write(Database source, double size) {
-            sysbench(source, size, "run");
+        void write(Database source) {
+            sysbench(source, "run");
         }
     },
     INSERTS("bulk inserts") {
         @Override
-        void prepare(Database source, double size) {
+        void prepare(Database source) {
             source.run("CREATE TABLE event (id bigint PRIMARY KEY, at timestamptz, kind int, payload text)");
         }
 
         @Override
-        void write(Database source, double size) {
+        void write(Database source) {
             source.run("""
                     SELECT format('INSERT INTO event SELECT g, now(), g %%%% 100, md5(g::text) FROM generate_series(%%s, %%s) g', n * 10000 - 9999, n * 10000)
-                    FROM generate_series(1, %s) n \\gexec""".formatted(count(200, size)));
+                    FROM generate_series(1, %s) n \\gexec""".formatted(Timings.count(200)));
         }
     };
 
@@ -60,30 +58,18 @@ enum Workload {
         this.title = title;
     }
 
-    abstract void prepare(Database source, double size);
+    abstract void prepare(Database source);
 
-    abstract void write(Database source, double size);
+    abstract void write(Database source);
 
-    private static String count(int usual, double size) {
-        return Long.toString(Math.max(1, Math.round(usual * size)));
-    }
-
-    private static void sysbench(Database source, double size, String verb) {
-        Command.run(List.of(
-                        "sysbench",
-                        "oltp_write_only",
-                        "--db-driver=pgsql",
-                        "--pgsql-host=" + source.server().host(),
-                        "--pgsql-port=" + source.server().port(),
-                        "--pgsql-user=" + PostgresServer.SUPERUSER,
-                        "--pgsql-password=" + PostgresServer.PASSWORD,
-                        "--pgsql-db=" + source.name(),
-                        "--tables=4",
-                        "--table-size=" + count(250_000, size),
-                        "--threads=4",
-                        "--time=0",
-                        "--events=" + count(200_000, size),
-                        verb))
-                .orThrow();
+    private static void sysbench(Database source, String verb) {
+        Sysbench.run(
+                source,
+                "--tables=4",
+                "--table-size=" + Timings.count(250_000),
+                "--threads=4",
+                "--time=0",
+                "--events=" + Timings.count(200_000),
+                verb);
     }
 }

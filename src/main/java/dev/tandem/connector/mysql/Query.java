@@ -52,21 +52,14 @@ record Query(String database, String sql, boolean strict) {
         lexer.sqlMode(((mode & ANSI_QUOTES) == 0 ? "" : "ANSI_QUOTES,")
                 + ((mode & NO_BACKSLASH_ESCAPES) == 0 ? "" : "NO_BACKSLASH_ESCAPES"));
         StringBuilder text = new StringBuilder();
-        int copied = 0;
         try {
             for (Token token = lexer.next(); token.kind() != Token.Kind.END; token = lexer.next()) {
-                if (token.kind() == Token.Kind.QUOTED_NAME || token.kind() == Token.Kind.STRING) {
-                    text.append(sql, copied, token.offset())
-                            .append(
-                                    token.kind() == Token.Kind.STRING
-                                            ? Quote.text(token.value())
-                                            : Quote.name(token.value()));
-                    copied = token.end();
-                }
+                text.append(text.isEmpty() || token.gap() == Token.Gap.NONE ? "" : " ")
+                        .append(token.text());
             }
         } catch (SyntaxException e) {
             return sql;
         }
-        return text.append(sql, copied, sql.length()).toString();
+        return text.toString();
     }
 }

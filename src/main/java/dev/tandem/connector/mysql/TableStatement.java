@@ -216,6 +216,9 @@ final class TableStatement {
         changed = attributes.contains(Attribute.GENERATED_AS)
                 ? changed.with(Attribute.GENERATED, wanted.list(Attribute.GENERATED))
                 : changed;
+        changed = attributes.contains(Attribute.COLLATION)
+                ? changed.with(Attribute.CHARACTER_SET, wanted.list(Attribute.CHARACTER_SET))
+                : changed;
         boolean moves = attributes.contains(Attribute.AFTER) && wanted.has(Attribute.AFTER);
         columns.set(
                 place,

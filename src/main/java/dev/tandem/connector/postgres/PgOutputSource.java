@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.replication.LogSequenceNumber;
@@ -29,6 +30,7 @@ final class PgOutputSource implements ChangeSource {
     private final Connections connections;
     private final String slot;
     private final PgOutputDecoder decoder;
+    private final UnaryOperator<Listener> presentation;
     private final EchoFilter filter;
 
     private final long after;
@@ -46,8 +48,10 @@ final class PgOutputSource implements ChangeSource {
             String slot,
             long after,
             PgOutputDecoder decoder,
+            UnaryOperator<Listener> presentation,
             EchoFilter filter,
             boolean hasBacklog) {
+        this.presentation = presentation;
         this.connections = connections;
         this.slot = slot;
         this.after = after;
@@ -76,7 +80,8 @@ final class PgOutputSource implements ChangeSource {
     }
 
     @Override
-    public void deliverTo(Listener listener) {
+    public void deliverTo(Listener receiver) {
+        Listener listener = presentation.apply(receiver);
         if (current == null) {
             long caughtUp = new CatchUp(connections, slot, after, () -> acknowledged)
                     .run(message -> decoder.decode(message, listener));

@@ -106,7 +106,10 @@ final class PostgresCapture implements Capture {
                     .withOutputPlugin("pgoutput")
                     .make());
             PostgresSnapshot.join(reader, requireNonNull(created.getSnapshotName()));
-            return new Baseline(created.getConsistentPoint().asLong() - 1, "", LiveCatalog.all(reader));
+            return new Baseline(
+                    created.getConsistentPoint().asLong() - 1,
+                    "",
+                    PartitionRoots.present(job, LiveCatalog.all(reader)));
         }
     }
 
@@ -136,6 +139,7 @@ final class PostgresCapture implements Capture {
                 slot,
                 after,
                 new PgOutputDecoder(job.name(), beatPrefix, catalog),
+                PartitionRoots.filter(job, catalog),
                 filter,
                 CatchUp.isWorthIt(control, after));
     }

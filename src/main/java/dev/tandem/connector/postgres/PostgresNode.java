@@ -120,7 +120,7 @@ final class PostgresNode implements Node {
             link.execute("BEGIN ISOLATION LEVEL REPEATABLE READ");
             // Closing the connection rolls this back: it only lends the job's selection to the description.
             PostgresCapture.register(link, job, "");
-            return LiveCatalog.all(link);
+            return PartitionRoots.present(job, LiveCatalog.all(link));
         }
     }
 

@@ -185,11 +185,13 @@ final class PostgresSession implements TargetSession {
     @Override
     public boolean hasRows(TableName table) {
         String name = Quote.name(table);
-        return as(null).one(
-                                Boolean.class,
-                                "SELECT EXISTS (SELECT FROM pg_class WHERE oid = to_regclass(?) AND relkind = 'r')",
-                                name)
-                && waitingForTableLocks(() -> link.one(Boolean.class, "SELECT EXISTS (SELECT FROM ONLY " + name + ")"));
+        return as(null)
+                .texts(
+                        "SELECT CASE relkind WHEN 'r' THEN 'ONLY ' ELSE '' END FROM pg_class WHERE oid = to_regclass(?) AND relkind IN ('r', 'p')",
+                        name)
+                .stream()
+                .anyMatch(only -> waitingForTableLocks(
+                        () -> link.one(Boolean.class, "SELECT EXISTS (SELECT FROM " + only + name + ")")));
     }
 
     @Override

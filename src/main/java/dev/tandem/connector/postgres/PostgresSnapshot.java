@@ -78,8 +78,10 @@ final class PostgresSnapshot implements Snapshot {
 
     @Override
     public Optional<List<SchemaObject>> describe(String tableId) {
-        return Optional.of(
-                LiveCatalog.query(link, "SELECT tandem.describe('pg_class', ?::oid, true)", CatalogIds.oid(tableId)));
+        return foreignPeer
+                ? Optional.empty()
+                : Optional.of(LiveCatalog.query(
+                        link, "SELECT tandem.describe('pg_class', ?::oid, true)", CatalogIds.oid(tableId)));
     }
 
     @Override
@@ -136,13 +138,23 @@ final class PostgresSnapshot implements Snapshot {
         hold(table);
         String columns = table.columnNames().stream().map(Quote::name).collect(joining(", "));
         return CopyStream.out(
-                link, "SELECT " + columns + " FROM ONLY " + Quote.name(table.name()) + " WHERE " + Quote.range(range));
+                link,
+                "SELECT " + columns + " FROM " + (isPartitioned(table) ? "" : "ONLY ") + Quote.name(table.name())
+                        + " WHERE " + Quote.range(range));
+    }
+
+    private boolean isPartitioned(TableShape table) {
+        return foreignPeer
+                && link.one(
+                        Boolean.class,
+                        "SELECT relkind = 'p' FROM pg_class WHERE oid = ?::oid",
+                        CatalogIds.oid(table.id()));
     }
 
     /** Queries use today's names and files, and a rewritten table looks empty to an older snapshot. */
     private void hold(TableShape table) {
         String unchanged = """
-                SELECT coalesce(to_regclass(?) = c.oid AND pg_relation_filenode(c.oid) = c.relfilenode AND NOT EXISTS (
+                SELECT coalesce(to_regclass(?) = c.oid AND coalesce(pg_relation_filenode(c.oid), 0) = c.relfilenode AND NOT EXISTS (
                     SELECT FROM pg_attribute a WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
                       AND attname::text IS DISTINCT FROM (pg_identify_object_as_address(c.tableoid, c.oid, attnum)).object_names[3]), false)
                 FROM pg_class c WHERE c.oid = ?::oid""";

@@ -38,7 +38,7 @@ final class Relations {
         boolean usual = schema.equalsIgnoreCase(
                 dialect == Dialect.POSTGRESQL ? "public" : dialect == Dialect.SQLSERVER ? "dbo" : "");
         return dialect == Dialect.MYSQL
-                ? new TableName(schema, name)
+                ? new TableName(schema.equals("public") ? "" : schema, name)
                 : new TableName(usual ? "" : fold(schema), fold(name));
     }
 

@@ -11,6 +11,7 @@ import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
+import dev.tandem.model.TandemException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +23,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the events of a script, statement by statement, into PostgreSQL's. */
+/** Turns the events of a script, statement by statement, into PostgreSQL's. A script in its database's own dialect stays as it is. */
 public final class Translator {
     /**
      * What one of a statement's events comes to.
@@ -40,6 +41,7 @@ public final class Translator {
     private static final String ELSEWHERE = "an object of another database than the script's first";
 
     private final Dialect from;
+    private final boolean isNative;
     private final SchemaModel source;
     private final SchemaModel target;
     private final boolean targetIsKnown;
@@ -56,19 +58,26 @@ public final class Translator {
     private final Set<String> schemas = new HashSet<>(Set.of("", "public"));
 
     /** For a script that may be run on any database. */
-    public Translator(Dialect from) {
-        this(from, new SchemaModel(Dialect.POSTGRESQL), false);
+    public Translator(Dialect from, Dialect to) {
+        this(from, to, new SchemaModel(to), false);
     }
 
     /** For a script that is to run on a database with these objects. */
-    public Translator(Dialect from, List<Located> catalog) {
-        this(from, new SchemaModel(Dialect.POSTGRESQL, catalog), true);
+    public Translator(Dialect from, Dialect to, List<Located> catalog) {
+        this(from, to, new SchemaModel(to, catalog), true);
         catalog.stream()
                 .filter(object -> object.kind() == ObjectKind.SCHEMA)
                 .forEach(schema -> schemas.add(schema.object().name()));
     }
 
-    private Translator(Dialect from, SchemaModel target, boolean targetIsKnown) {
+    private Translator(Dialect from, Dialect to, SchemaModel target, boolean targetIsKnown) {
+        if (from != to && to != Dialect.POSTGRESQL) {
+            throw TandemException.refused(
+                    "BAD_REQUEST",
+                    "a script in " + from.label()
+                            + " can only be translated to postgresql; in a job with a PostgreSQL node, apply it there with --on, and the job forwards it");
+        }
+        this.isNative = from == to;
         this.from = from;
         this.source = new SchemaModel(from);
         this.target = target;
@@ -100,7 +109,7 @@ public final class Translator {
             naming.use(statement.other().database());
         }
         begun |= !statement.events().isEmpty();
-        if (from == Dialect.POSTGRESQL) {
+        if (isNative) {
             return target.apply(statement.events()).stream().map(this::asItIs).toList();
         }
         List<Translation> translations = new ArrayList<>();

@@ -155,6 +155,7 @@ public final class Forwarder implements SchemaFollower {
             ids.add(record.event().object().id());
             ledger.events().record(record.as(EventOutcome.APPLIED, ""));
         }
+        statement.partly().forEach(id -> ledger.requestCopy(id, CopyMode.REFRESH, "one of its partitions was emptied"));
         empty.accept(statement.tables().stream()
                 .filter(table -> ids.contains(table.id()))
                 .toList());

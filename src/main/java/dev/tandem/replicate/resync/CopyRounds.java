@@ -242,7 +242,8 @@ public final class CopyRounds {
                     id, table.topName(), state.reason() + ", and the other direction is out of sync too", false);
             return Optional.empty();
         }
-        TableShape shape = snapshot.shape(table);
+        TableShape shape =
+                route.crossesEngines() ? snapshot.shape(table).without(computedOnBoth(table)) : snapshot.shape(table);
         if (!state.planned()) {
             if (state.copyMode() == CopyMode.REPAIR && route.job().forwardDdl()) {
                 addMissingStructure(table, snapshot);
@@ -259,6 +260,18 @@ public final class CopyRounds {
                 || state.copyMode() == CopyMode.REPAIR
                 || other.status() != TableState.Status.LIVE;
         return Optional.of(new TableCopy(shape, state.copyMode(), keepsOverwritten));
+    }
+
+    /** Another engine has a generated column as a plain one only where it could not translate the expression. */
+    private Set<String> computedOnBoth(Located table) {
+        Set<String> plain = ledger.session().describe(table.topName()).stream()
+                .filter(part -> part.kind() == ObjectKind.COLUMN && !part.has(Attribute.GENERATED_AS))
+                .map(SchemaObject::name)
+                .collect(Collectors.toSet());
+        return catalog.children(table.object().id()).stream()
+                .filter(part -> part.has(Attribute.GENERATED_AS) && !plain.contains(part.name()))
+                .map(SchemaObject::name)
+                .collect(Collectors.toSet());
     }
 
     /** If the table cannot be read, the worker that tries it says why. */

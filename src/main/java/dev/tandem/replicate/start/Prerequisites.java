@@ -44,21 +44,10 @@ public final class Prerequisites {
         return findings;
     }
 
-    /** Whether two inserts, one on each node, could be given the same key. */
-    public boolean keysMayCollide() {
-        return source.stride()
-                .or(target::stride)
-                .filter(stride -> stride.meets(
-                        source.stride().isPresent() && target.stride().isPresent()
-                                ? target.stride().get()
-                                : stride.beside()))
-                .isPresent();
-    }
-
     private List<Finding> ofGeneratedKeys() {
         Optional<String> table = Stream.concat(source.countedTables().stream(), target.countedTables().stream())
                 .findFirst();
-        if (table.isEmpty() || !keysMayCollide()) {
+        if (table.isEmpty() || !source.keysMayCollideWith(target)) {
             return List.of();
         }
         return Stream.of(source, target)

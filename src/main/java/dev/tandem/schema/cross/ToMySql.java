@@ -238,12 +238,6 @@ final class ToMySql extends Translation {
         return bytes(type) < 0 || type.equals("json") ? "(" + literal + ")" : literal;
     }
 
-    private static boolean isIndex(SchemaObject part) {
-        return part.kind() == ObjectKind.PRIMARY_KEY
-                || part.kind() == ObjectKind.UNIQUE_KEY
-                || part.kind() == ObjectKind.INDEX;
-    }
-
     private boolean leadsKey(Located table, String column) {
         return live(table).stream()
                 .anyMatch(part -> isIndex(part) && part.list(Attribute.KEY).indexOf(column) == 0);
@@ -268,7 +262,10 @@ final class ToMySql extends Translation {
         }
         SchemaObject wanted = super.changed(live, column, List.copyOf(all));
         boolean indexed = live(column).stream()
-                .anyMatch(part -> isIndex(part) && part.list(Attribute.KEY).contains(live.name()));
+                .anyMatch(part -> part.has(Attribute.KEY)
+                        && part.kind() != ObjectKind.INDEX
+                        && part.kind() != ObjectKind.TABLE
+                        && part.list(Attribute.KEY).contains(live.name()));
         // Its keys need it bounded.
         return indexed && bytes(wanted.text(Attribute.TYPE)) < 0 && bytes(live.text(Attribute.TYPE)) > FIXED_KEY_BYTES
                 ? withType(wanted, live.text(Attribute.TYPE))
@@ -431,6 +428,25 @@ final class ToMySql extends Translation {
         return fitted;
     }
 
+    /** The other columns of a key may have to make room, and a plain index may have to do with a beginning. */
+    @Override
+    List<DdlEvent> afterRetyping(Located table, SchemaObject live) {
+        List<DdlEvent> steps = new ArrayList<>();
+        for (SchemaObject key : List.copyOf(live(table))) {
+            if (isIndex(key)
+                    && key.list(Attribute.KEY).contains(live.name())
+                    && !key.list(Attribute.KEY).contains("")
+                    && method(key).isEmpty()) {
+                SchemaObject fitting =
+                        key.with(KeyPart.attributes(fitted(table.part(key), key.kind() != ObjectKind.INDEX, steps)));
+                if (key.kind() == ObjectKind.INDEX && fitting.differs(Attribute.KEY_PREFIXES, key)) {
+                    steps.addAll(List.of(dropping(table, key), adding(table, fitting)));
+                }
+            }
+        }
+        return steps;
+    }
+
     private boolean isUnboundedAtHome(Located table, String column) {
         return source.children(table.top().id()).stream()
                 .anyMatch(part -> part.kind() == ObjectKind.COLUMN
@@ -470,6 +486,8 @@ final class ToMySql extends Translation {
         boolean absorbed = top == ObjectKind.ENUM
                 || event.kind() == ObjectKind.DOMAIN
                 || top == ObjectKind.SCHEMA
+                || event.object().has(Attribute.INHERITED)
+                || (top == ObjectKind.EXTENSION && event.object().name().equals("plpgsql"))
                 || (top == ObjectKind.SEQUENCE
                         && (event.object().has(Attribute.OWNER_TABLE) || event.action() != Action.CREATE));
         return absorbed || (event.subject().holder() != null && top != ObjectKind.DOMAIN)

@@ -91,6 +91,16 @@ final class ToPostgres extends Translation {
     }
 
     @Override
+    SchemaObject changed(SchemaObject live, Located column, List<Attribute> attributes) {
+        SchemaObject wanted = super.changed(live, column, attributes);
+        // In quotes, a number also suits a column that is a boolean here.
+        return attributes.contains(Attribute.DEFAULT)
+                        && wanted.text(Attribute.DEFAULT).matches("\\d+")
+                ? wanted.with(Attribute.DEFAULT, List.of("'" + wanted.text(Attribute.DEFAULT) + "'"))
+                : wanted;
+    }
+
+    @Override
     boolean standsFor(SchemaObject live, SchemaObject column) {
         return MySqlTypes.of(Types.of(live.text(Attribute.TYPE), Dialect.POSTGRESQL))
                 .equals(column.text(Attribute.TYPE));

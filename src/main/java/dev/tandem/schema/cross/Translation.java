@@ -37,6 +37,7 @@ abstract class Translation {
 
     private final TargetSession session;
     private final List<DdlEvent> tableRenames;
+    private final Map<String, Boolean> taken = new HashMap<>();
     private final Map<String, List<SchemaObject>> tables = new HashMap<>();
 
     Translation(Catalog source, Pairing pairing, TargetSession session, List<DdlEvent> statement) {
@@ -111,7 +112,7 @@ abstract class Translation {
     }
 
     boolean isTaken(String name) {
-        return session.isTaken(new TableName("public", name));
+        return taken.computeIfAbsent(name, key -> session.isTaken(new TableName("public", key)));
     }
 
     Optional<SchemaObject> liveColumn(Located table, String name) {
@@ -135,11 +136,17 @@ abstract class Translation {
 
     DdlEvent adding(Located table, SchemaObject part) {
         live(table).add(part);
+        if (isIndex(part)) {
+            taken.put(part.name(), true);
+        }
         return DdlEvent.create(placed(table, part), List.of());
     }
 
     DdlEvent dropping(Located table, SchemaObject part) {
         live(table).remove(part);
+        if (isIndex(part)) {
+            taken.put(part.name(), false);
+        }
         return DdlEvent.drop(placed(table, part));
     }
 
@@ -274,6 +281,9 @@ abstract class Translation {
                 yield Stream.of(
                                 kept.stream().filter(step -> step.action() == Action.DROP),
                                 changing(table, live.get(), wanted).stream(),
+                                wanted.differs(Attribute.TYPE, live.get())
+                                        ? afterRetyping(table, wanted).stream()
+                                        : Stream.<DdlEvent>empty(),
                                 kept.stream().filter(step -> step.action() != Action.DROP))
                         .flatMap(steps -> steps)
                         .toList();
@@ -304,6 +314,11 @@ abstract class Translation {
             };
         }
         return wanted;
+    }
+
+    /** What else has to change for the target's column to have its new type. */
+    List<DdlEvent> afterRetyping(Located table, SchemaObject live) {
+        return List.of();
     }
 
     SchemaObject retyped(SchemaObject live, SchemaObject translated) {
@@ -379,5 +394,11 @@ abstract class Translation {
     /** A unique index is a unique key to MySQL. */
     static ObjectKind role(SchemaObject key) {
         return key.kind() == ObjectKind.INDEX && key.has(Attribute.UNIQUE) ? ObjectKind.UNIQUE_KEY : key.kind();
+    }
+
+    static boolean isIndex(SchemaObject part) {
+        return part.kind() == ObjectKind.PRIMARY_KEY
+                || part.kind() == ObjectKind.UNIQUE_KEY
+                || part.kind() == ObjectKind.INDEX;
     }
 }
