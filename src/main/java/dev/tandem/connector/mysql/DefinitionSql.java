@@ -6,17 +6,51 @@ import dev.tandem.model.Attribute;
 import dev.tandem.model.KeyPart;
 import dev.tandem.model.SchemaObject;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The text that defines a column, a key or a view. */
 final class DefinitionSql {
-    private final UnaryOperator<String> collations;
+    /** Says everything as it is given. */
+    static final DefinitionSql LITERAL = new DefinitionSql(collation -> collation, false);
 
-    /** {@code collations} gives the one to use in the place of one that the server lacks. */
-    DefinitionSql(UnaryOperator<String> collations) {
+    private static final Map<String, String> MARIADB_TYPES =
+            Map.of("uuid", "char(36)", "inet4", "varchar(15)", "inet6", "varchar(45)");
+    private static final Pattern BARE_DEFAULT = Pattern.compile(
+            "(?is)(current_timestamp|now|localtime\\w*)(\\(\\d?\\))?|(_\\w+ ?|[bxn])?'.*'|\".*\"|[-+]? ?[\\d.]\\S*|TRUE|FALSE");
+
+    private final UnaryOperator<String> collations;
+    private final boolean forMySql;
+
+    /** Says what the other product has given in this server's words. */
+    DefinitionSql(Server server) {
+        this(server::nearest, !server.isMariaDb());
+    }
+
+    private DefinitionSql(UnaryOperator<String> collations, boolean forMySql) {
         this.collations = collations;
+        this.forMySql = forMySql;
+    }
+
+    boolean takes(String option) {
+        return !forMySql || !option.matches("(?i)`?(PAGE_|TRANSACTIONAL|ENCRYPTED|ENCRYPTION_KEY|WITH SYSTEM).*");
+    }
+
+    String type(SchemaObject column) {
+        String type = column.text(Attribute.TYPE);
+        return forMySql ? MARIADB_TYPES.getOrDefault(type, type) : type;
+    }
+
+    /** Unlike MariaDB, MySQL wants parentheses around an expression, and around any default of a long type. */
+    private String defaultOf(SchemaObject column) {
+        String value = column.text(Attribute.DEFAULT);
+        boolean bare = !forMySql
+                || value.startsWith("(")
+                || (BARE_DEFAULT.matcher(value).matches() && !type(column).matches("\\w*(text|blob)|json"));
+        return value.isEmpty() ? "" : " DEFAULT " + (bare ? value : "(" + value + ")");
     }
 
     private static String clause(SchemaObject object, Attribute attribute, String before, String after) {
@@ -45,8 +79,7 @@ final class DefinitionSql {
                                 .apply(column.text(Attribute.COLLATION))
                                 .equals(collations.apply(table.text(Attribute.COLLATION))));
         boolean generated = column.has(Attribute.GENERATED_AS);
-        return Quote.name(column.name()) + " " + column.text(Attribute.TYPE)
-                + (ownCollation ? " " + collation(column) : "")
+        return Quote.name(column.name()) + " " + type(column) + (ownCollation ? " " + collation(column) : "")
                 + clause(
                         column,
                         Attribute.GENERATED_AS,
@@ -55,7 +88,7 @@ final class DefinitionSql {
                 + (column.has(Attribute.NOT_NULL)
                         ? " NOT NULL"
                         : column.text(Attribute.TYPE).startsWith("timestamp") && !generated ? " NULL" : "")
-                + clause(column, Attribute.DEFAULT, " DEFAULT ", "")
+                + defaultOf(column)
                 + clause(column, Attribute.ON_UPDATE, " ON UPDATE ", "")
                 + (column.has(Attribute.IDENTITY) ? " AUTO_INCREMENT" : "")
                 + remarks(column);

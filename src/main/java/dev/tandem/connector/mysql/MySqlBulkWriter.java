@@ -67,13 +67,13 @@ final class MySqlBulkWriter implements BulkWriter {
     @Override
     public Compared differences(KeyRange range, Snapshot.Lines rows, Consumer<RowChange> sink) {
         Link link = session.link();
-        DefinitionSql sql = new DefinitionSql(collation -> collation);
+
         SchemaObject stage = SchemaObject.named(ObjectKind.TABLE, STAGE);
         // The key is for servers that demand one.
         link.execute("DROP TEMPORARY TABLE IF EXISTS " + STAGE + "; CREATE TEMPORARY TABLE " + STAGE
                 + table.columns().stream()
                         .flatMap(column -> table.definition().part(ObjectKind.COLUMN, column.name()).stream())
-                        .map(column -> sql.column(
+                        .map(column -> DefinitionSql.LITERAL.column(
                                 SchemaObject.named(ObjectKind.COLUMN, column.name())
                                         .with(Map.of(
                                                 Attribute.TYPE,

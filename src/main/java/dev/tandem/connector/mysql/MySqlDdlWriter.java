@@ -33,7 +33,7 @@ final class MySqlDdlWriter implements DdlWriter {
     MySqlDdlWriter(MySqlNode node, MySqlSession session) {
         this.node = node;
         this.session = session;
-        this.sql = new DefinitionSql(node.server()::nearest);
+        this.sql = new DefinitionSql(node.server());
     }
 
     private DdlChannel channel() {

@@ -85,7 +85,7 @@ final class TableStatement {
                                 top,
                                 creates ? List.of() : List.of(event.before().object()))),
                 DdlWriter.Mode.FORWARD,
-                new DefinitionSql(collation -> collation));
+                DefinitionSql.LITERAL);
         statement.add(event);
         return statement.statements();
     }
@@ -128,7 +128,7 @@ final class TableStatement {
 
     private boolean isThere(SchemaObject column) {
         return place(column.name()) >= 0
-                && !columns.get(place(column.name())).wanted().differs(Attribute.TYPE, column);
+                && sql.type(columns.get(place(column.name())).wanted()).equals(sql.type(column));
     }
 
     private boolean changeTable(DdlEvent event) {
@@ -145,7 +145,7 @@ final class TableStatement {
                 case START -> wanted.list(attribute).forEach(start -> options.add("AUTO_INCREMENT = " + start));
                 case OPTIONS ->
                     wanted.list(attribute).stream()
-                            .filter(option -> !old.contains(option))
+                            .filter(option -> !old.contains(option) && sql.takes(option))
                             .forEach(options::add);
                 case CLAUSES -> {
                     List<String> steps = wanted.list(attribute);

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Inserts with COPY; updates and deletes by joining the table with arrays of values. */
 final class PostgresRowWriter implements RowWriter {
+    private static final int PORTION_BYTES = 4 << 20;
+
     private final PostgresSession session;
     private final TargetTable table;
     private final TextArrays keyArrays;
@@ -144,8 +146,24 @@ final class PostgresRowWriter implements RowWriter {
                     .add(row);
         }
         List<Row> notFound = new ArrayList<>();
-        byGaps.forEach((gaps, alike) -> notFound.addAll(update(given(gaps), alike, resetNewerColumns)));
+        byGaps.forEach((gaps, alike) ->
+                portions(alike).forEach(portion -> notFound.addAll(update(given(gaps), portion, resetNewerColumns))));
         return notFound;
+    }
+
+    /** A statement's arrays are copied several times on their way. */
+    private static List<List<Row>> portions(List<Row> rows) {
+        List<List<Row>> portions = new ArrayList<>();
+        long bytes = 0;
+        for (int start = 0, end = 1; end <= rows.size(); end++) {
+            bytes += rows.get(end - 1).size();
+            if (bytes >= PORTION_BYTES || end == rows.size()) {
+                portions.add(rows.subList(start, end));
+                start = end;
+                bytes = 0;
+            }
+        }
+        return portions;
     }
 
     private static BitSet unchangedCells(Row row) {

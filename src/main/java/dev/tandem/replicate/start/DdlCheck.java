@@ -11,6 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Compares the tables' definitions before a job starts. */
 public final class DdlCheck {
@@ -52,13 +55,27 @@ public final class DdlCheck {
 
     private static List<DdlComparison.Difference> compare(Route route, Catalog source, Catalog target) {
         return DdlComparison.between(
-                source,
-                target,
-                route.ofSource().product().equals(route.ofTarget().product())
-                        ? List.of()
-                        : List.of(
-                                route.source().traits().dialect(),
-                                route.target().traits().dialect()));
+                        source,
+                        target,
+                        route.ofSource().product().equals(route.ofTarget().product())
+                                ? List.of()
+                                : List.of(
+                                        route.source().traits().dialect(),
+                                        route.target().traits().dialect()))
+                .stream()
+                .filter(difference -> !isAskedFor(route, difference))
+                .toList();
+    }
+
+    private static boolean isAskedFor(Route route, DdlComparison.Difference difference) {
+        Matcher column = Pattern.compile("column (.*) type").matcher(difference.aspect());
+        return route.crossesEngines()
+                && column.matches()
+                && Stream.of(route.source(), route.target())
+                        .anyMatch(node -> route.job()
+                                .values()
+                                .typeOn(node.name(), difference.table().name(), column.group(1))
+                                .isPresent());
     }
 
     private static void keepCommon(

@@ -17,6 +17,7 @@ import dev.tandem.model.DdlEvent.Action;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.KeyPart;
 import dev.tandem.model.Located;
+import dev.tandem.model.LogicalType;
 import dev.tandem.model.LogicalType.Family;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
@@ -261,6 +262,15 @@ final class ToMySql extends Translation {
             all.addAll(List.of(Attribute.DEFAULT, Attribute.IDENTITY));
         }
         SchemaObject wanted = super.changed(live, column, List.copyOf(all));
+        // The translation's default is for the translation's type, and the column may have kept its own.
+        if (wanted.text(Attribute.DEFAULT).startsWith("CURRENT_TIMESTAMP")) {
+            wanted = wanted.with(
+                    Attribute.DEFAULT,
+                    List.of("CURRENT_TIMESTAMP" + wanted.text(Attribute.TYPE).replaceAll("[a-z]", "")));
+        } else if (bytes(wanted.text(Attribute.TYPE)) >= 0
+                && !wanted.text(Attribute.TYPE).equals("json")) {
+            wanted = withType(wanted, wanted.text(Attribute.TYPE));
+        }
         boolean indexed = live(column).stream()
                 .anyMatch(part -> part.has(Attribute.KEY)
                         && part.kind() != ObjectKind.INDEX
@@ -283,18 +293,26 @@ final class ToMySql extends Translation {
 
     @Override
     boolean standsFor(SchemaObject live, SchemaObject column) {
-        return Types.postgresql(Types.of(live.text(Attribute.TYPE), Dialect.MYSQL))
-                .equals(column.text(Attribute.TYPE));
+        LogicalType home = Types.of(live.text(Attribute.TYPE), Dialect.MYSQL);
+        return Types.postgresql(home).equals(column.text(Attribute.TYPE))
+                || (Set.of(Family.INTERVAL, Family.JSON).contains(home.family())
+                        && home.family()
+                                == Types.of(column.text(Attribute.TYPE), Dialect.POSTGRESQL)
+                                        .family());
     }
 
-    /** Text keeps its collation. */
+    /** Text keeps its collation, and a TIMESTAMP stays one. */
     @Override
-    SchemaObject retyped(SchemaObject live, SchemaObject translated) {
-        String type = translated.text(Attribute.TYPE);
+    SchemaObject retyped(SchemaObject live, SchemaObject translated, SchemaObject column) {
+        boolean instant = live.text(Attribute.TYPE).startsWith("timestamp")
+                && Types.of(column.text(Attribute.TYPE), Dialect.POSTGRESQL).family() == Family.INSTANT;
+        String type = instant
+                ? translated.text(Attribute.TYPE).replace("datetime", "timestamp")
+                : translated.text(Attribute.TYPE);
         return live.with(Attribute.TYPE, List.of(type))
                 .with(
                         Attribute.ON_UPDATE,
-                        type.startsWith("datetime") && live.has(Attribute.ON_UPDATE)
+                        type.matches("(datetime|timestamp).*") && live.has(Attribute.ON_UPDATE)
                                 ? List.of("CURRENT_TIMESTAMP" + type.replaceAll("[a-z]", ""))
                                 : List.of())
                 .with(

@@ -17,6 +17,7 @@ import dev.tandem.model.DdlEvent.Action;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.Located;
 import dev.tandem.model.LogicalType;
+import dev.tandem.model.LogicalType.Family;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
@@ -66,8 +67,7 @@ final class ToPostgres extends Translation {
                 || !MySqlParts.fitted(column.top().name()).equals(column.top().name())) {
             throw new Untranslatable("a table's or a column's name of more than 63 bytes");
         }
-        LogicalType.Family family =
-                Types.of(given.text(Attribute.TYPE), Dialect.MYSQL).family();
+        Family family = Types.of(given.text(Attribute.TYPE), Dialect.MYSQL).family();
         boolean emptiable = family.isMoment() && pairing.values().zeroDatesToNull();
         SchemaObject wanted = emptiable ? given.with(Attribute.NOT_NULL, List.of()) : given;
         if (plain) {
@@ -92,7 +92,14 @@ final class ToPostgres extends Translation {
 
     @Override
     SchemaObject changed(SchemaObject live, Located column, List<Attribute> attributes) {
-        SchemaObject wanted = super.changed(live, column, attributes);
+        // A counter may be a default here.
+        SchemaObject wanted = super.changed(
+                live,
+                column,
+                attributes.contains(Attribute.IDENTITY)
+                        ? Stream.concat(attributes.stream(), Stream.of(Attribute.DEFAULT))
+                                .toList()
+                        : attributes);
         // In quotes, a number also suits a column that is a boolean here.
         return attributes.contains(Attribute.DEFAULT)
                         && wanted.text(Attribute.DEFAULT).matches("\\d+")
@@ -106,15 +113,81 @@ final class ToPostgres extends Translation {
                 .equals(column.text(Attribute.TYPE));
     }
 
-    /** What MySQL only has as text keeps its own type here, whichever text type it gets there. */
+    /** What MySQL only has as text keeps its own type here, and a time keeps its kind when its precision changes. */
     @Override
-    SchemaObject retyped(SchemaObject live, SchemaObject translated) {
-        LogicalType.Family home =
-                Types.of(live.text(Attribute.TYPE), Dialect.POSTGRESQL).family();
-        boolean keptAsText = Set.of(LogicalType.Family.OTHER, LogicalType.Family.JSON, LogicalType.Family.XML)
-                        .contains(home)
-                && Types.of(translated.text(Attribute.TYPE), Dialect.POSTGRESQL).family() == LogicalType.Family.VARCHAR;
-        return keptAsText ? live : super.retyped(live, translated);
+    SchemaObject retyped(SchemaObject live, SchemaObject translated, SchemaObject column) {
+        LogicalType home = Types.of(live.text(Attribute.TYPE), Dialect.POSTGRESQL);
+        LogicalType given = Types.of(column.text(Attribute.TYPE), Dialect.MYSQL);
+        if (given.family().isText()
+                && !home.family().isText()
+                && home.family() != Family.INTERVAL
+                && MySqlTypes.of(home).matches(".*(char|text).*")) {
+            return live;
+        }
+        boolean keepsKind = (home.family() == Family.INSTANT && given.family() == Family.TIMESTAMP)
+                || (home.family() == Family.TIME && given.family() == Family.INTERVAL);
+        return live.with(
+                Attribute.TYPE,
+                keepsKind
+                        ? List.of(Types.postgresql(home.family().of(given.size())))
+                        : translated.list(Attribute.TYPE));
+    }
+
+    /** A counter that outgrows 64 bits can no longer be an identity, and gets a sequence. */
+    @Override
+    List<DdlEvent> of(DdlEvent event) {
+        Located column = event.subject();
+        Optional<SchemaObject> live = event.type().equals("MODIFY_COLUMN")
+                        && event.object().has(Attribute.IDENTITY)
+                        && event.object().text(Attribute.TYPE).startsWith("bigint unsigned")
+                ? liveColumn(column, event.object().name())
+                        .filter(found -> !found.text(Attribute.DEFAULT).startsWith("nextval("))
+                : Optional.empty();
+        if (live.isEmpty()) {
+            return super.of(event);
+        }
+        SchemaObject uncounted = live.get().with(Attribute.IDENTITY, List.of());
+        List<DdlEvent> steps = new ArrayList<>(changing(column, live.get(), uncounted));
+        for (DdlEvent step : column(column, false)) {
+            steps.addAll(
+                    step.kind() == ObjectKind.COLUMN
+                            ? changing(
+                                    column,
+                                    uncounted,
+                                    uncounted.with(step.object().attributes()))
+                            : List.of(step));
+        }
+        return steps;
+    }
+
+    /** Labels that MySQL's column has gained, for an enum that is at home here. */
+    private List<DdlEvent> newLabels(SchemaObject live, SchemaObject before, SchemaObject after) {
+        List<String> path =
+                Tokens.of(live.text(Attribute.TYPE), Dialect.POSTGRESQL).path();
+        if (path.size() != 2
+                || !Stream.of(before, after)
+                        .allMatch(column ->
+                                LISTED.matcher(column.text(Attribute.TYPE)).matches())) {
+            return List.of();
+        }
+        List<String> labels = labels(after);
+        return labels.stream()
+                .filter(label -> !labels(before).contains(label))
+                .map(label -> DdlEvent.create(
+                        new Located(
+                                SchemaObject.named(ObjectKind.ENUM_VALUE, label)
+                                        .with(
+                                                Attribute.FOLLOWS,
+                                                labels.subList(
+                                                        Math.max(0, labels.indexOf(label) - 1), labels.indexOf(label))),
+                                path.get(0),
+                                SchemaObject.named(ObjectKind.ENUM, path.get(1))),
+                        List.of()))
+                .toList();
+    }
+
+    private static List<String> labels(SchemaObject column) {
+        return Types.labels(SqlType.parse(column.text(Attribute.TYPE), Dialect.MYSQL));
     }
 
     /** An enum is text with a check, so that its labels can be reordered and removed as MySQL's can. The empty one is MySQL's error value. */
@@ -132,6 +205,9 @@ final class ToPostgres extends Translation {
                         .value()
                         .equals(column);
         List.copyOf(live(table)).stream().filter(ours).forEach(check -> steps.add(dropping(table, check)));
+        if (before != null && after != null) {
+            liveColumn(table, column).ifPresent(live -> steps.addAll(newLabels(live, before, after)));
+        }
         boolean isText = liveColumn(table, column)
                 .filter(live -> live.text(Attribute.TYPE).equals("text")
                         || (before != null
@@ -140,9 +216,7 @@ final class ToPostgres extends Translation {
         if (after != null
                 && isText
                 && LISTED.matcher(after.text(Attribute.TYPE)).matches()) {
-            String condition = Stream.concat(
-                            Types.labels(SqlType.parse(after.text(Attribute.TYPE), Dialect.MYSQL)).stream(),
-                            Stream.of(""))
+            String condition = Stream.concat(labels(after).stream(), Stream.of(""))
                     .distinct()
                     .map(label -> "'" + label.replace("'", "''") + "'")
                     .collect(joining(", ", Names.quoted(column, Dialect.POSTGRESQL) + " IN (", ")"));

@@ -309,7 +309,7 @@ abstract class Translation {
                 case GENERATED_AS ->
                     wanted.with(attribute, translated.list(attribute))
                             .with(Attribute.GENERATED, translated.list(Attribute.GENERATED));
-                case TYPE -> standsFor(live, column.object()) ? wanted : retyped(wanted, translated);
+                case TYPE -> standsFor(live, column.object()) ? wanted : retyped(wanted, translated, column.object());
                 default -> wanted;
             };
         }
@@ -321,9 +321,8 @@ abstract class Translation {
         return List.of();
     }
 
-    SchemaObject retyped(SchemaObject live, SchemaObject translated) {
-        return live.with(Attribute.TYPE, translated.list(Attribute.TYPE));
-    }
+    /** The target's column with its new type, which stays as near to its old one as the source's allows. */
+    abstract SchemaObject retyped(SchemaObject live, SchemaObject translated, SchemaObject column);
 
     private List<DdlEvent> ofKey(DdlEvent event) {
         Located key = event.subject().with(KeyText.structured(event.object(), pairing.from()));
