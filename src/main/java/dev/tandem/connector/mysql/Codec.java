@@ -1,5 +1,6 @@
 package dev.tandem.connector.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -15,6 +16,7 @@ import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,8 @@ final class Codec {
     private static final Pattern MOMENT =
             Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)( \\d\\d:\\d\\d:\\d\\d(\\.\\d+)?)?(\\+00)?");
     private static final Pattern DURATION = Pattern.compile("-?\\d{2,3}:\\d\\d:\\d\\d(\\.\\d+)?");
+    private static final Map<String, Integer> TEXT_BYTES =
+            Map.of("tinytext", 0xff, "text", 0xffff, "mediumtext", 0xffffff);
     private static final String MIDNIGHT = " 00:00:00";
 
     private final SchemaObject column;
@@ -239,17 +243,21 @@ final class Codec {
                 "another number of bytes");
     }
 
-    /** Strict mode cuts off spaces without a word. */
+    /** Strict mode cuts off white space at the end without a word. */
     private String text(String value) {
-        if (!value.endsWith(" ")) {
+        if (value.isEmpty() || !Character.isWhitespace(value.charAt(value.length() - 1))) {
             return Quote.text(value);
         }
-        return type.name().equals("char")
-                ? Quote.text(value.replaceFirst(" +\\z", ""))
-                : checked(
-                        Quote.text(value),
-                        size == 0 || value.codePointCount(0, value.length()) <= size,
-                        "too long a text");
+        String kept = type.name().equals("char") ? value.replaceFirst("(?<! ) +\\z", "") : value;
+        boolean inBytes = size == 0 && column.text(Attribute.COLLATION).startsWith("utf8");
+        long length = inBytes
+                ? kept.getBytes(UTF_8).length
+                : (long) kept.codePointCount(0, kept.length())
+                        * (size == 0 && column.text(Attribute.COLLATION).matches("(utf|ucs).*") ? 2 : 1);
+        return checked(
+                Quote.text(kept),
+                length <= (size > 0 ? size : TEXT_BYTES.getOrDefault(type.name(), Integer.MAX_VALUE)),
+                "too long a text");
     }
 
     private boolean isSet(String value) {

@@ -1,12 +1,9 @@
 package dev.tandem.connector.mysql;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.ddl.parse.DdlParser;
 import dev.tandem.ddl.parse.Statement;
-import dev.tandem.ddl.text.SyntaxException;
-import dev.tandem.ddl.text.Token;
 import dev.tandem.ddl.text.Tokens;
 import dev.tandem.ddl.text.Words;
 import dev.tandem.model.Attribute;
@@ -23,19 +20,14 @@ import dev.tandem.model.TableName;
 import dev.tandem.model.Truncation;
 import dev.tandem.spi.Connector;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -50,15 +42,12 @@ final class DdlFollower {
     private static final Pattern NOT_FORWARDED =
             Pattern.compile("(CREATE|ALTER|DROP) (TRIGGER|PROCEDURE|FUNCTION|EVENT|PACKAGE)");
 
-    /** A foreign key with an action, and the table that has it. */
-    private record Referrer(Definition child, SchemaObject key) {}
-
     private final MySqlNode node;
     private final Server server;
     private final Selection selection;
     private final Map<String, Definition> tables = new HashMap<>();
     private SchemaObject database = SchemaObject.named(ObjectKind.SCHEMA, Server.SCHEMA);
-    private @Nullable Map<TableName, List<Referrer>> referrers;
+    private @Nullable Reach reach;
 
     DdlFollower(MySqlNode node, Collection<SchemaObject> catalog) {
         this.node = node;
@@ -85,107 +74,15 @@ final class DdlFollower {
 
     boolean isSelected(TableName table) {
         return find(table)
-                .map(DdlFollower::isSelected)
+                .map(Definition::isSelected)
                 .orElse(table.schema().equals(Server.SCHEMA) && selection.includes(table.name()));
     }
 
-    private static boolean isSelected(Definition table) {
-        return table.table().has(Attribute.JOBS);
-    }
-
-    List<String> selectedIds() {
-        return tables.values().stream()
-                .filter(table -> isSelected(table) && table.table().holdsRows())
-                .map(Definition::id)
-                .toList();
-    }
-
-    private List<Referrer> referrers(TableName parent) {
-        if (referrers == null) {
-            referrers = tables.values().stream()
-                    .flatMap(table ->
-                            table.ofKind(ObjectKind.FOREIGN_KEY).stream().map(key -> new Referrer(table, key)))
-                    .collect(Collectors.groupingBy(found -> new TableName(
-                            found.key().list(Attribute.REFERENCES).get(0),
-                            found.key().list(Attribute.REFERENCES).get(1))));
+    Reach reach() {
+        if (reach == null) {
+            reach = new Reach(node, tables);
         }
-        return referrers.getOrDefault(parent, List.of());
-    }
-
-    private Stream<Referrer> acting(TableName parent) {
-        return referrers(parent).stream()
-                .filter(found -> (found.key().text(Attribute.ON_DELETE)
-                                + found.key().text(Attribute.ON_UPDATE))
-                        .matches(".*(CASCADE|SET NULL).*"));
-    }
-
-    Set<String> referredColumns(TableName parent) {
-        return acting(parent)
-                .flatMap(found -> found.key().list(Attribute.REFERENCED_KEY).stream())
-                .collect(Collectors.toSet());
-    }
-
-    /** The ids of the job's tables that a change to this one can reach by foreign keys. */
-    List<String> descendants(TableName parent) {
-        Map<String, Definition> reached = new LinkedHashMap<>();
-        Deque<TableName> open = new ArrayDeque<>(List.of(parent));
-        while (!open.isEmpty()) {
-            acting(open.poll())
-                    .map(Referrer::child)
-                    .filter(child -> reached.put(child.id(), child) == null)
-                    .forEach(child -> open.add(child.tableName()));
-        }
-        return reached.values().stream()
-                .filter(DdlFollower::isSelected)
-                .map(Definition::id)
-                .toList();
-    }
-
-    /** The ids of the job's tables that a statement may have written to: those that it names, and what views, triggers and foreign keys lead to. */
-    Set<String> writtenBy(Query query) {
-        Set<String> names = new LinkedHashSet<>();
-        boolean here = Qualifier.schemaOf(query.database(), server).equals(Server.SCHEMA);
-        // That is how the server logs a stored function which has changed something.
-        if ((here || query.sql().contains(server.database())) && query.sql().startsWith("SELECT ")) {
-            return Set.copyOf(selectedIds());
-        }
-        Deque<String> open = new ArrayDeque<>(mentioned(query.sql(), here, true));
-        for (String name = open.poll(); name != null; name = open.poll()) {
-            if (names.add(name)) {
-                open.addAll(
-                        mentioned(requireNonNull(tables.get(name)).table().text(Attribute.DEFINITION), true, false));
-                Trigger.on(node.control(), List.of(name))
-                        .forEach(trigger -> open.addAll(mentioned(trigger.body(), true, false)));
-            }
-        }
-        return names.stream()
-                .map(name -> requireNonNull(tables.get(name)))
-                .flatMap(table -> Stream.concat(
-                        isSelected(table) && table.table().holdsRows() ? Stream.of(table.id()) : Stream.empty(),
-                        descendants(table.tableName()).stream()))
-                .collect(Collectors.toSet());
-    }
-
-    /** An INSERT only writes to the first table that it names. */
-    private List<String> mentioned(String sql, boolean here, boolean isOneStatement) {
-        List<String> names = new ArrayList<>();
-        try {
-            Tokens in = Tokens.of(sql, Dialect.MYSQL);
-            boolean inserts = isOneStatement && (in.is("INSERT") || in.is("REPLACE"));
-            while (!in.atEnd() && !(inserts && (in.is("(") || in.is("SELECT") || in.is("VALUES") || in.is("SET")))) {
-                Token token = in.next();
-                boolean qualified = token.isName() && in.is(".") && in.peek(1).isName();
-                if (qualified && Qualifier.schemaOf(token.value(), server).equals(Server.SCHEMA)) {
-                    names.add(server.folded(in.peek(1).value()));
-                } else if (token.isName() && here) {
-                    names.add(server.folded(token.value()));
-                }
-                in.moveTo(in.place() + (qualified ? 2 : 0));
-            }
-        } catch (SyntaxException e) {
-            names.addAll(here || sql.contains(server.database()) ? tables.keySet() : Set.of());
-        }
-        return names.stream().filter(tables::containsKey).toList();
+        return reach;
     }
 
     /** A statement that the catalog has been moved over {@code before} is only told of, and changes nothing. */
@@ -218,7 +115,7 @@ final class DdlFollower {
             return nothing.echo()
                     ? List.of()
                     : find(events.get(0).subject().topName())
-                            .filter(DdlFollower::isSelected)
+                            .filter(Definition::isSelected)
                             .<Change>map(table -> new Truncation(List.of(table.shape())))
                             .stream()
                             .toList();
@@ -252,9 +149,8 @@ final class DdlFollower {
         for (DdlEvent event : events) {
             boolean renames = event.action() == Action.RENAME;
             Stream.of(event.before().topName(), event.subject().topName())
-                    .flatMap(name -> Stream.concat(
-                            find(name).stream(),
-                            renames ? referrers(name).stream().map(Referrer::child) : Stream.empty()))
+                    .flatMap(name ->
+                            Stream.concat(find(name).stream(), renames ? reach().children(name) : Stream.empty()))
                     .forEach(table -> touched.put(table.id(), table));
         }
         StatementEffect effect = new StatementEffect(
@@ -279,7 +175,7 @@ final class DdlFollower {
                                         : List.of()))
                 .toList();
         selected.forEach(table -> tables.put(table.name(), table));
-        referrers = null;
+        reach = null;
         DefinitionDiff diff =
                 new DefinitionDiff(touched.values(), selected, strict, Connector.crossesEngines(node.job()));
         return nothing.of(diff.drops(), diff.updates(), effect.notes())
@@ -331,7 +227,7 @@ final class DdlFollower {
         }
         List<Definition> gone = drops ? List.copyOf(tables.values()) : List.of();
         gone.forEach(table -> tables.remove(table.name()));
-        referrers = null;
+        reach = null;
         database = database.with(
                 Attribute.COLLATION,
                 List.of(new Completion(server).collation(stated, database.text(Attribute.COLLATION))));

@@ -66,6 +66,10 @@ record Definition(SchemaObject table, List<SchemaObject> parts) {
                         part -> new SchemaObject(partIds.apply(part), part.kind(), id, part.name(), part.attributes()));
     }
 
+    boolean isSelected() {
+        return table.has(Attribute.JOBS);
+    }
+
     boolean isVersioned() {
         return table.list(Attribute.OPTIONS).contains(Completion.VERSIONING);
     }

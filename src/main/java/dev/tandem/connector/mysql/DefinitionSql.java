@@ -2,6 +2,7 @@ package dev.tandem.connector.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tandem.ddl.translate.MySqlMeaning;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.KeyPart;
 import dev.tandem.model.SchemaObject;
@@ -15,28 +16,62 @@ import java.util.stream.Stream;
 /** The text that defines a column, a key or a view. */
 final class DefinitionSql {
     /** Says everything as it is given. */
-    static final DefinitionSql LITERAL = new DefinitionSql(collation -> collation, false);
+    static final DefinitionSql LITERAL = new DefinitionSql(collation -> collation, false, false);
 
     private static final Map<String, String> MARIADB_TYPES =
             Map.of("uuid", "char(36)", "inet4", "varchar(15)", "inet6", "varchar(45)");
-    private static final Pattern BARE_DEFAULT = Pattern.compile(
-            "(?is)(current_timestamp|now|localtime\\w*)(\\(\\d?\\))?|(_\\w+ ?|[bxn])?'.*'|\".*\"|[-+]? ?[\\d.]\\S*|TRUE|FALSE");
+    private static final Pattern NOW = Pattern.compile("(?i)(current_timestamp|now|localtime\\w*)(\\(\\d?\\))?");
+    private static final Pattern JSON_PATH =
+            Pattern.compile("(`[^`]+`|\\w+) ?(->>?) ?((?:_\\w+)?['\"][^'\"]*(?:\"[^']*)?['\"])");
 
     private final UnaryOperator<String> collations;
     private final boolean forMySql;
+    private final boolean forMariaDb;
 
     /** Says what the other product has given in this server's words. */
     DefinitionSql(Server server) {
-        this(server::nearest, !server.isMariaDb());
+        this(server::nearest, !server.isMariaDb(), server.isMariaDb());
     }
 
-    private DefinitionSql(UnaryOperator<String> collations, boolean forMySql) {
+    private DefinitionSql(UnaryOperator<String> collations, boolean forMySql, boolean forMariaDb) {
+        this.forMariaDb = forMariaDb;
         this.collations = collations;
         this.forMySql = forMySql;
     }
 
     boolean takes(String option) {
-        return !forMySql || !option.matches("(?i)`?(PAGE_|TRANSACTIONAL|ENCRYPTED|ENCRYPTION_KEY|WITH SYSTEM).*");
+        return !(forMySql && option.matches("(?i)`?(PAGE_|TRANSACTIONAL|ENCRYPTED|ENCRYPTION_KEY|WITH SYSTEM).*"))
+                && !(forMariaDb
+                        && option.matches(
+                                "(?i)(ENCRYPTION ?=? ?'N'|COMPRESSION\\b|AUTOEXTEND|SECONDARY_|ENGINE_ATTRIBUTE).*"));
+    }
+
+    /** MySQL renames no column that an expression names, and wants each check's name once in a database. */
+    boolean isForMySql() {
+        return forMySql;
+    }
+
+    static boolean hasComputedDefault(SchemaObject column) {
+        String value = column.text(Attribute.DEFAULT).replaceFirst("(?s)^\\((.*)\\)$", "$1");
+        return !value.isEmpty()
+                && !MySqlMeaning.isLiteral(value)
+                && !NOW.matcher(value).matches();
+    }
+
+    /** MariaDB has no operators for JSON. */
+    private String generated(SchemaObject column) {
+        String expression = column.text(Attribute.GENERATED_AS);
+        return expression.isEmpty()
+                ? ""
+                : " GENERATED ALWAYS AS ("
+                        + (!forMariaDb
+                                ? expression
+                                : JSON_PATH
+                                        .matcher(expression)
+                                        .replaceAll(path -> path.group(2).equals("->")
+                                                ? "json_extract($1, $3)"
+                                                : "json_unquote(json_extract($1, $3))"))
+                        + ") " + column.text(Attribute.GENERATED);
     }
 
     String type(SchemaObject column) {
@@ -49,7 +84,7 @@ final class DefinitionSql {
         String value = column.text(Attribute.DEFAULT);
         boolean bare = !forMySql
                 || value.startsWith("(")
-                || (BARE_DEFAULT.matcher(value).matches() && !type(column).matches("\\w*(text|blob)|json"));
+                || (!hasComputedDefault(column) && !type(column).matches("\\w*(text|blob)|json"));
         return value.isEmpty() ? "" : " DEFAULT " + (bare ? value : "(" + value + ")");
     }
 
@@ -80,12 +115,8 @@ final class DefinitionSql {
                                 .equals(collations.apply(table.text(Attribute.COLLATION))));
         boolean generated = column.has(Attribute.GENERATED_AS);
         return Quote.name(column.name()) + " " + type(column) + (ownCollation ? " " + collation(column) : "")
-                + clause(
-                        column,
-                        Attribute.GENERATED_AS,
-                        " GENERATED ALWAYS AS (",
-                        ") " + column.text(Attribute.GENERATED))
-                + (column.has(Attribute.NOT_NULL)
+                + generated(column)
+                + (column.has(Attribute.NOT_NULL) && !(generated && forMariaDb)
                         ? " NOT NULL"
                         : column.text(Attribute.TYPE).startsWith("timestamp") && !generated ? " NULL" : "")
                 + defaultOf(column)
@@ -129,7 +160,7 @@ final class DefinitionSql {
     static String parent(SchemaObject key) {
         List<String> parent = key.list(Attribute.REFERENCES);
         return (parent.get(0).startsWith(Qualifier.ELSEWHERE)
-                        ? Quote.name(parent.get(0).substring(1)) + "."
+                        ? Quote.name(parent.get(0).substring(Qualifier.ELSEWHERE.length())) + "."
                         : "")
                 + Quote.name(parent.get(1));
     }

@@ -134,10 +134,10 @@ final class Group {
                 ? (name.equals("marker") ? Use.MARKER : name.equals("heartbeat") ? Use.HEARTBEAT : Use.NONE)
                 : schema.isSelected(place)
                         ? Use.ROWS
-                        : schema.descendants(place).isEmpty() ? Use.NONE : Use.PARENT;
+                        : schema.reach().descendants(place).isEmpty() ? Use.NONE : Use.PARENT;
         List<String> affected = use == Use.ROWS
                 ? List.of(known.map(Definition::id).orElse(name))
-                : use == Use.PARENT ? schema.descendants(place) : List.of();
+                : use == Use.PARENT ? List.copyOf(schema.reach().descendants(place)) : List.of();
         try {
             return new Mapped(
                     ByteBuffer.wrap(description),
@@ -149,7 +149,7 @@ final class Group {
                                     name,
                                     TableMap.read(event, texts, node.server().isMariaDb()),
                                     known,
-                                    schema.referredColumns(place),
+                                    schema.reach().referredColumns(place),
                                     hex -> node.control().one(String.class, "SELECT CAST(x'" + hex + "' AS inet6)")),
                     "");
         } catch (IllegalArgumentException e) {
@@ -169,7 +169,7 @@ final class Group {
     void rows(RowsEvent event) throws IOException {
         Mapped mapped = requireNonNull(tables.get(event.table));
         LoggedTable table = mapped.table();
-        if (ours || mapped.use() == Use.NONE) {
+        if (ours || mapped.use() == Use.NONE || (table != null && table.isSequence())) {
             return;
         } else if (table == null || !event.whole) {
             hide(
@@ -271,7 +271,7 @@ final class Group {
             content = committed ? known : content;
         } else if (committed && !open) {
             // It was prepared before the job began to read.
-            content.recomputed.addAll(schema.selectedIds());
+            content.recomputed.addAll(schema.reach().all());
         }
         commit(0);
     }
@@ -279,7 +279,8 @@ final class Group {
     private void other(Query query) {
         if (open && !DdlFollower.isDdl(query.sql())) {
             if (!ours) {
-                schema.writtenBy(query)
+                schema.reach()
+                        .writtenBy(query)
                         .forEach(id -> content.hidden.put(
                                 id,
                                 "a session logged a statement in the place of its rows (binlog_format was not ROW)"));

@@ -16,6 +16,9 @@ final class Inserts {
     /** The most bytes of UTF-8 for one of Java's characters. */
     private static final int BYTES_PER_CHARACTER = 3;
 
+    /** Well below the number of warnings that a session keeps. */
+    private static final int MOST_ERROR_VALUES = 1000;
+
     /** The warning about VALUES(), which MariaDB has no replacement for. */
     private static final int DEPRECATED = 1287;
 
@@ -50,7 +53,7 @@ final class Inserts {
             }
         }
         sql.append(')');
-        if (sql.length() >= STATEMENT_CHARACTERS) {
+        if (sql.length() >= STATEMENT_CHARACTERS || errorValues >= MOST_ERROR_VALUES) {
             flush();
         }
     }
@@ -64,11 +67,12 @@ final class Inserts {
     }
 
     /** The server hangs up on a statement that is too long, which would look like an outage. */
-    static void requireSendable(String statement, MySqlNode node) {
+    static String sendable(String statement, MySqlNode node) {
         long most = node.server().largestPacket();
         if ((long) statement.length() * BYTES_PER_CHARACTER > most && statement.getBytes(UTF_8).length >= most - 1) {
             throw Errors.unfit(node.name(), "a row is larger than max_allowed_packet; raise that");
         }
+        return statement;
     }
 
     void flush() {
@@ -79,17 +83,17 @@ final class Inserts {
         int expectedWarnings = errorValues;
         sql.setLength(0);
         errorValues = 0;
-        requireSendable(statement, node);
         if (expectedWarnings == 0) {
-            link.execute(statement);
+            link.execute(sendable(statement, node));
         } else {
-            executeLeniently(statement, expectedWarnings);
+            executeLeniently(sendable(statement, node), expectedWarnings);
         }
     }
 
     /** Each of an enum's error values gives one warning. Any further one is a value that strict mode would have refused. */
     private void executeLeniently(String statement, int expectedWarnings) {
-        link.execute("SET sql_mode = " + Quote.text(Connections.STRICT_MODE.replace("STRICT_ALL_TABLES,", "")));
+        link.execute("SET max_error_count = 65535, sql_mode = "
+                + Quote.text(Connections.STRICT_MODE.replace("STRICT_ALL_TABLES,", "")));
         try {
             link.execute(statement);
             long warnings = link.jdbc().query("SHOW WARNINGS", (row, number) -> row.getInt("Code")).stream()

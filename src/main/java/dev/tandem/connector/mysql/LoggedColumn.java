@@ -3,7 +3,6 @@ package dev.tandem.connector.mysql;
 import static java.util.stream.Collectors.joining;
 
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
-import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonBinary;
 import dev.tandem.model.LogicalType;
 import dev.tandem.model.LogicalType.Family;
 import dev.tandem.model.Row;
@@ -163,9 +162,7 @@ final class LoggedColumn {
                     case TIMESTAMP -> timestamp(Packet.big(bytes, at, 4), micros(bytes, at + 4));
                     case ENUM -> label((int) Packet.little(bytes, at, width));
                     case SET -> members(Packet.little(bytes, at, width));
-                    // A NOT NULL column that was added without a default is empty in the rows before it.
-                    case JSON ->
-                        start == end ? "null" : JsonBinary.parseAsString(Arrays.copyOfRange(bytes, start, end));
+                    case JSON -> StoredJson.print(bytes, start, end);
                     case STRING ->
                         binary
                                 ? fixed(Arrays.copyOf(Arrays.copyOfRange(bytes, start, end), size))

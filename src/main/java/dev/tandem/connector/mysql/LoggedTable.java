@@ -146,6 +146,11 @@ final class LoggedTable {
         return shape;
     }
 
+    /** MariaDB logs a sequence as a table of one row. */
+    boolean isSequence() {
+        return columns[0].name.equals("next_not_cached_value");
+    }
+
     void read(RowsEvent event, Consumer<RowChange> sink) throws IOException {
         TableShape table = event.checked ? cascading : shape;
         for (Packet rows = event.rows(); rows.hasMore(); ) {

@@ -11,6 +11,7 @@ import dev.tandem.model.DdlEvent;
 import dev.tandem.model.DdlEvent.Action;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
+import dev.tandem.spi.Connector;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.DdlWriter;
 import java.util.ArrayList;
@@ -21,7 +22,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Runs a statement's events as one statement for each table, and one by one where that fails. */
 final class MySqlDdlWriter implements DdlWriter {
@@ -174,7 +177,8 @@ final class MySqlDdlWriter implements DdlWriter {
                                 || event.kind() == ObjectKind.PRIMARY_KEY)
                         .toList()
                 : List.of();
-        boolean made = !first.isEmpty() && together(table, first, mode).isEmpty();
+        boolean made =
+                !first.isEmpty() && (together(table, first, mode).isEmpty() || withoutExpressions(table, first, mode));
         untilStuck(
                 events.stream().filter(event -> !made || !first.contains(event)).toList(),
                 event -> alone(table, event, mode));
@@ -205,9 +209,12 @@ final class MySqlDdlWriter implements DdlWriter {
         return SchemaJson.tree(table.objects()).toString();
     }
 
-    /** A column whose values cannot be converted is changed in an empty table, and a copy brings the rows back. */
+    /** A column whose values cannot be converted is changed in an empty table, and a copy brings the rows back; a conditional change fails instead. */
     private void alone(String table, DdlEvent event, Mode mode) {
         Optional<DatabaseException> error = together(table, List.of(event), mode);
+        if (error.isPresent() && event.type().equals("ADD_COLUMN")) {
+            withoutExpressions(table, List.of(event), mode);
+        }
         if (error.isEmpty()
                 || event.kind() != ObjectKind.COLUMN
                 || event.action() != Action.ALTER
@@ -216,12 +223,43 @@ final class MySqlDdlWriter implements DdlWriter {
         }
         if (Errors.FOREIGN_KEY_IN_THE_WAY.contains(Errors.number(error.get()))) {
             withoutForeignKeys(table, event, mode);
-        } else if (error.get().kind() == DatabaseException.Kind.DATA && mode == Mode.FORWARD) {
+        } else if (error.get().kind() == DatabaseException.Kind.DATA
+                && mode == Mode.FORWARD
+                && !event.object().has(Attribute.CONDITIONAL)) {
             channel().runMarked(List.of("DELETE FROM " + Quote.name(table)));
             together(table, List.of(event), mode);
             Outcome outcome = requireNonNull(outcomes.get(event));
             outcomes.put(event, new Outcome(event, outcome.changed(), true, true, outcome.failure()));
         }
+    }
+
+    /** The other product may lack a function. The rows bring the values of generated columns and defaults anyway. */
+    private boolean withoutExpressions(String table, List<DdlEvent> events, Mode mode) {
+        List<Omission> lost = new ArrayList<>();
+        UnaryOperator<SchemaObject> plain = column -> {
+            Attribute attribute = column.has(Attribute.GENERATED_AS) ? Attribute.GENERATED_AS : Attribute.DEFAULT;
+            if (attribute == Attribute.DEFAULT && !DefinitionSql.hasComputedDefault(column)) {
+                return column;
+            }
+            lost.add(new Omission("column " + column.name() + ": " + column.text(attribute), false));
+            return column.with(attribute, List.of());
+        };
+        List<DdlEvent> tries = events.stream()
+                .map(event -> event.action() != Action.CREATE
+                        ? event
+                        : DdlEvent.create(
+                                event.subject().with(plain.apply(event.object())),
+                                event.members().stream().map(plain).toList()))
+                .toList();
+        if (lost.isEmpty()
+                || Connector.crossesEngines(node.job())
+                || together(table, tries, mode).isPresent()) {
+            return false;
+        }
+        IntStream.range(0, events.size())
+                .forEach(i -> outcomes.put(
+                        events.get(i), new Outcome(events.get(i), true, true, false, null, i == 0 ? lost : List.of())));
+        return true;
     }
 
     /** The two ends of a foreign key must have one type here, so the key may not come back. */
@@ -245,10 +283,7 @@ final class MySqlDdlWriter implements DdlWriter {
         List<Omission> lost = new ArrayList<>();
         removed.forEach((statement, key) -> attempt(List.of(), () -> run(statement))
                 .ifPresent(error -> lost.add(new Omission(
-                        "foreign key " + key.name()
-                                + " is dropped, since its two ends now differ in type; once they are alike, run "
-                                + statement,
-                        false))));
+                        "foreign key " + key.name() + " is dropped until its two ends have one type again", false))));
         Outcome outcome = requireNonNull(outcomes.get(event));
         outcomes.put(event, new Outcome(event, outcome.changed(), false, false, outcome.failure(), lost));
     }

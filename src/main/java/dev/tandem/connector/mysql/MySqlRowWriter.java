@@ -167,8 +167,11 @@ final class MySqlRowWriter implements RowWriter {
         }
         String statement =
                 "UPDATE " + table.name() + " SET " + String.join(", ", assignments) + " WHERE " + exactly(keyRow);
-        Inserts.requireSendable(statement, session.node());
-        return link().count(statement) > 0;
+        return run(statement) > 0;
+    }
+
+    private int run(String statement) {
+        return link().count(Inserts.sendable(statement, session.node()));
     }
 
     @Override
@@ -181,7 +184,7 @@ final class MySqlRowWriter implements RowWriter {
         String delete = "DELETE FROM " + table.name() + " WHERE ";
         if (table.shape().isKeyless()) {
             return keys.stream().collect(Collectors.groupingBy(row -> row, Collectors.counting())).entrySet().stream()
-                    .mapToInt(twins -> link().count(delete + exactly(twins.getKey()) + " LIMIT " + twins.getValue()))
+                    .mapToInt(twins -> run(delete + exactly(twins.getKey()) + " LIMIT " + twins.getValue()))
                     .sum();
         }
         List<Row> exact = keys;
@@ -192,13 +195,13 @@ final class MySqlRowWriter implements RowWriter {
                     .toList();
         }
         return among(table.key(), exact)
-                .mapToInt(condition -> link().count(delete + condition))
+                .mapToInt(condition -> run(delete + condition))
                 .sum();
     }
 
     @Override
     public void deleteAllExcept(List<Row> keys) {
-        link().execute("DELETE FROM " + table.name() + " WHERE NOT ("
+        run("DELETE FROM " + table.name() + " WHERE NOT ("
                 + (keys.isEmpty()
                         ? "false"
                         : table.shape().isKeyless()

@@ -14,7 +14,6 @@ import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
-import dev.tandem.spi.Connector;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Snapshot;
 import java.sql.ResultSet;
@@ -85,13 +84,11 @@ final class MySqlSnapshot implements Snapshot {
         return new LiveCatalog(link, node.server()).find(table.name()).orElseThrow(() -> outdated(table));
     }
 
-    /** Another engine may keep a generated column as a plain one. */
+    /** With the generated columns, which another product may keep as plain ones. */
     @Override
     public TableShape shape(Located table) {
         SchemaObject object = table.object();
-        List<SchemaObject> columns = live(table.topName()).columns().stream()
-                .filter(column -> !column.has(Attribute.GENERATED_AS) || Connector.crossesEngines(node.job()))
-                .toList();
+        List<SchemaObject> columns = live(table.topName()).columns();
         if (!columns.stream().map(SchemaObject::name).toList().containsAll(object.list(Attribute.KEY))) {
             throw outdated(table.topName());
         }

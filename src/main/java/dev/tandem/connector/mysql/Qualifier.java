@@ -12,8 +12,8 @@ import java.util.List;
 
 /** Gives the names in a statement's events their schema: the job's own for the node's database, and a marked one for any other. */
 final class Qualifier {
-    /** No database's name begins with it, so one that is called like the job's schema is not taken for it. */
-    static final String ELSEWHERE = "\0";
+    /** Stands before another database's name, so that one which is called like the job's schema is not taken for it. */
+    static final String ELSEWHERE = "database ";
 
     private final Server server;
     private final String current;

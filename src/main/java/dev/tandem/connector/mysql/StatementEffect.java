@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tandem.ddl.resolve.Renames;
 import dev.tandem.ddl.resolve.SchemaModel;
+import dev.tandem.ddl.translate.MySqlMeaning;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.DdlEvent.Action;
@@ -32,8 +33,6 @@ final class StatementEffect {
             Pattern.compile("(?i)CONVERT TO (?:CHARSET|CHARACTER SET) \\W?(\\w+)\\W?(?: COLLATE \\W?(\\w+)\\W?)?");
     private static final Pattern OTHER_TABLE =
             Pattern.compile("(?i)(EXCHANGE|CONVERT) .*?TABLE (?:(?:`[^`]+`|\\w+)\\.)?`?([^`\\s]+)`?.*");
-    private static final Pattern CONSTANT =
-            Pattern.compile("(?is)(_\\w+ ?|[bxn])?'.*'|\".*\"|[-+]? ?[\\d.]\\S*|TRUE|FALSE");
     private static final List<String> TEXT_SIZES = List.of("tinytext", "text", "mediumtext", "longtext");
 
     private final MySqlNode node;
@@ -163,9 +162,9 @@ final class StatementEffect {
                     && node.server().isMariaDb()) {
                 steps.add(DdlEvent.create(event.subject().with(object.renamed("CONSTRAINT_" + ++checks)), List.of()));
             } else if (event.type().equals("ADD_COLUMN")) {
-                boolean constant =
-                        CONSTANT.matcher(object.text(Attribute.DEFAULT)).matches()
-                                && !object.text(Attribute.TYPE).startsWith("timestamp");
+                boolean constant = object.has(Attribute.DEFAULT)
+                        && MySqlMeaning.hasExactDefault(object)
+                        && !object.text(Attribute.TYPE).startsWith("timestamp");
                 steps.add(DdlEvent.create(
                         event.subject()
                                 .with(withOwnCollation(object)
@@ -210,7 +209,14 @@ final class StatementEffect {
         SchemaObject self = pattern.map(
                         like -> like.table().renamed(table.name()).with(Attribute.START, List.of()))
                 .orElseGet(() -> completion.newTable(table.table(), sql, databaseCollation));
-        Definition complete = completion.of(new Definition(self, table.parts()));
+        Definition complete = completion.of(new Definition(
+                self,
+                pattern.filter(like -> node.server().isMariaDb())
+                        // Unlike MySQL, it keeps the names of checks.
+                        .map(like -> like.parts().stream()
+                                .filter(part -> part.kind() != ObjectKind.FOREIGN_KEY)
+                                .toList())
+                        .orElse(table.parts())));
         String id = newId();
         Optional<Definition> original = selection.original(table.name()).flatMap(known);
         return complete.identified(
@@ -278,7 +284,8 @@ final class StatementEffect {
         return table.withParts(part ->
                 !restated || part.kind() != ObjectKind.COLUMN || !part.name().equalsIgnoreCase(stated.name())
                         ? part
-                        : part.with(Attribute.PHYSICAL, stated.list(Attribute.PHYSICAL))
+                        : part.renamed(stated.has(Attribute.TYPE) ? stated.name() : part.name())
+                                .with(Attribute.PHYSICAL, stated.list(Attribute.PHYSICAL))
                                 .with(
                                         Attribute.CLAUSES,
                                         stated.list(Attribute.CLAUSES).stream()
@@ -380,10 +387,12 @@ final class StatementEffect {
                                     ? part.with(Attribute.REFERENCES, List.of(Server.SCHEMA, name))
                                     : part)
                             .identified(old.id(), part -> old.id() + suffix(part));
-                    // The tools copy rows with INSERT IGNORE, which drops those that a new unique key objects to.
-                    if (heir.parts().stream()
-                            .anyMatch(part ->
-                                    (part.kind() == ObjectKind.UNIQUE_KEY || part.kind() == ObjectKind.PRIMARY_KEY)
+                    // Only gh-ost's own table shows that the copy has the same rows, and it drops those that a new
+                    // unique key objects to.
+                    if (known.apply("_" + name + "_ghc").isEmpty()
+                            || heir.parts().stream()
+                                    .anyMatch(part -> (part.kind() == ObjectKind.UNIQUE_KEY
+                                                    || part.kind() == ObjectKind.PRIMARY_KEY)
                                             && !old.parts().contains(part))) {
                         recomputed.add(old.id());
                     }

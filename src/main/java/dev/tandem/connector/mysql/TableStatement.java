@@ -3,9 +3,12 @@ package dev.tandem.connector.mysql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tandem.ddl.resolve.Mentions;
+import dev.tandem.ddl.translate.MySqlParts;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.DdlEvent.Action;
+import dev.tandem.model.Dialect;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.spi.DdlWriter;
@@ -178,7 +181,10 @@ final class TableStatement {
         }
         int place = place(wanted.name());
         if (event.action() == Action.CREATE && place < 0) {
-            return columns.add(new Column(null, wanted, wanted.has(Attribute.AFTER)));
+            // The server refuses to fill rows from a function whose values it cannot log.
+            boolean computed = DefinitionSql.hasComputedDefault(wanted) && !wanted.has(Attribute.FILL);
+            return columns.add(new Column(
+                    null, computed ? wanted.with(Attribute.FILL, List.of("")) : wanted, wanted.has(Attribute.AFTER)));
         } else if (event.action() == Action.CREATE) {
             if (mode != DdlWriter.Mode.FILL_IN && !isThere(wanted)) {
                 throw new Refusal("another column of that name exists");
@@ -250,14 +256,44 @@ final class TableStatement {
                             false));
             renamed.add(columns.get(place).wanted());
             unrepeatable = true;
+            if (sql.isForMySql()) {
+                restateExpressions(from, to);
+            }
         });
         return found.isPresent();
+    }
+
+    private void restateExpressions(String from, String to) {
+        Predicate<String> named = from::equalsIgnoreCase;
+        columns.replaceAll(column -> !Mentions.any(column.wanted(), named, Dialect.MYSQL)
+                ? column
+                : new Column(
+                        column.live(), Mentions.renamed(column.wanted(), named, to, Dialect.MYSQL), column.placed()));
+        for (SchemaObject key : List.copyOf(keys)) {
+            if ((key.kind() == ObjectKind.CHECK || key.has(Attribute.KEY_EXPRESSIONS))
+                    && Mentions.any(key, named, Dialect.MYSQL)) {
+                SchemaObject restated = Mentions.renamed(key, named, to, Dialect.MYSQL);
+                if (!additions.remove(DefinitionSql.key(key))) {
+                    drops.add((key.kind() == ObjectKind.CHECK ? "DROP CONSTRAINT " : "DROP INDEX ")
+                            + Quote.name(key.name()));
+                }
+                keys.set(keys.indexOf(key), restated);
+                additions.add(DefinitionSql.key(restated));
+            }
+        }
+    }
+
+    /** MariaDB numbers each table's checks from one. */
+    private boolean isNumbered(SchemaObject key) {
+        return sql.isForMySql() && key.kind() == ObjectKind.CHECK && key.name().matches("CONSTRAINT_\\d+");
     }
 
     private Optional<SchemaObject> find(SchemaObject key) {
         return keys.stream()
                 .filter(other -> other.kind() == key.kind()
-                        && (key.kind() == ObjectKind.PRIMARY_KEY || other.name().equalsIgnoreCase(key.name())))
+                        && (key.kind() == ObjectKind.PRIMARY_KEY
+                                || other.name().equalsIgnoreCase(key.name())
+                                || (isNumbered(key) && other.name().endsWith("_" + key.name()))))
                 .findFirst();
     }
 
@@ -265,7 +301,12 @@ final class TableStatement {
         SchemaObject wanted = event.object();
         Optional<SchemaObject> live = find(event.before().object());
         if (event.action() == Action.CREATE) {
-            return addKey(wanted, live);
+            return addKey(
+                    isNumbered(wanted)
+                            ? wanted.renamed(
+                                    MySqlParts.fitted(requireNonNull(table).name() + "_" + wanted.name()))
+                            : wanted,
+                    live);
         } else if (live.isEmpty()) {
             if (event.action() != Action.DROP && find(wanted).isEmpty()) {
                 throw new Refusal("it does not exist");

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A trigger. No session can turn one off, so its body has to leave Tandem's writes alone, whose effects arrive as rows. */
-record Trigger(String name, String table, String timing, String body, String definer, String sqlMode) {
+record Trigger(String database, String name, String table, String timing, String body, String definer, String sqlMode) {
     static final String VARIABLE = "@tandem_job";
     static final String FIX = "put its body inside IF " + VARIABLE + " IS NULL THEN ... END IF, or drop it";
 
@@ -25,23 +25,34 @@ record Trigger(String name, String table, String timing, String body, String def
 
     /** Those on some tables, or with none given on all, in the order in which they fire. */
     static List<Trigger> on(Link link, Collection<String> tables) {
+        return where(
+                link,
+                "event_object_schema = database()"
+                        + (tables.isEmpty()
+                                ? ""
+                                : tables.stream()
+                                        .map(Quote::text)
+                                        .collect(joining(", ", " AND event_object_table IN (", ")"))));
+    }
+
+    static List<Trigger> everywhere(Link link) {
+        return where(link, "true");
+    }
+
+    private static List<Trigger> where(Link link, String condition) {
         return link.jdbc()
                 .query(
                         """
-                SELECT trigger_name, event_object_table, concat(action_timing, ' ', event_manipulation), action_statement, definer, sql_mode
-                FROM information_schema.triggers WHERE event_object_schema = database() %s ORDER BY action_order""".formatted(
-                                        tables.isEmpty()
-                                                ? ""
-                                                : tables.stream()
-                                                        .map(Quote::text)
-                                                        .collect(joining(", ", "AND event_object_table IN (", ")"))),
+            SELECT event_object_schema, trigger_name, event_object_table, concat(action_timing, ' ', event_manipulation), action_statement, definer, sql_mode
+            FROM information_schema.triggers WHERE %s ORDER BY action_order""".formatted(condition),
                         (row, number) -> new Trigger(
                                 row.getString(1),
                                 row.getString(2),
                                 row.getString(3),
                                 row.getString(4),
                                 row.getString(5),
-                                row.getString(6)));
+                                row.getString(6),
+                                row.getString(7)));
     }
 
     /** Those of pt-online-schema-change keep its copy of the table up to date, whoever writes. */

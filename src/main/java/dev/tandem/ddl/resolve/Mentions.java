@@ -13,14 +13,14 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds and renames the columns that expressions and keys name. */
-final class Mentions {
+public final class Mentions {
     private static final List<Attribute> TEXTS =
             List.of(Attribute.CONDITION, Attribute.KEY_EXPRESSIONS, Attribute.GENERATED_AS);
     private static final List<Attribute> NAMES = List.of(Attribute.KEY, Attribute.INCLUDED);
 
     private Mentions() {}
 
-    static Stream<String> names(String expression, Dialect dialect) {
+    public static Stream<String> names(String expression, Dialect dialect) {
         Tokens in = Tokens.of(expression, dialect);
         Stream.Builder<String> names = Stream.builder();
         while (!in.atEnd()) {
@@ -32,7 +32,7 @@ final class Mentions {
         return names.build();
     }
 
-    static boolean any(SchemaObject key, Predicate<String> column, Dialect dialect) {
+    public static boolean any(SchemaObject key, Predicate<String> column, Dialect dialect) {
         return NAMES.stream().flatMap(attribute -> key.list(attribute).stream()).anyMatch(column)
                 || TEXTS.stream()
                         .flatMap(attribute -> key.list(attribute).stream())
@@ -40,7 +40,7 @@ final class Mentions {
                         .anyMatch(column);
     }
 
-    static SchemaObject renamed(SchemaObject part, Predicate<String> column, String name, Dialect dialect) {
+    public static SchemaObject renamed(SchemaObject part, Predicate<String> column, String name, Dialect dialect) {
         Map<Attribute, List<String>> changes = new EnumMap<>(Attribute.class);
         NAMES.forEach(attribute -> changes.put(attribute, renamed(part.list(attribute), column, name)));
         TEXTS.forEach(attribute -> changes.put(

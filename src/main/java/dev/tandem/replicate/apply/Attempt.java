@@ -64,7 +64,7 @@ final class Attempt {
         this.seen = arbiter.seenBy(batch.after() + 1);
         this.access = new TableAccess(ledger, arbiter, schema, batch.after());
         this.rules = new RuleCheck(ledger, arbiter, batch.isOversize());
-        this.cascades = new Cascades(ledger, access, manner.careful());
+        this.cascades = new Cascades(ledger, arbiter, access, rules, manner.careful());
         horizons.put(0L, arbiter.targetLog().position());
     }
 
@@ -88,7 +88,7 @@ final class Attempt {
             flush();
             slice.add(change, origin);
         }
-        cascades.add(change);
+        cascades.add(change, origin);
     }
 
     private void run(Change statement, Transaction origin) {

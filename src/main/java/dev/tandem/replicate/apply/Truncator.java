@@ -41,6 +41,10 @@ final class Truncator {
         }
         if (!truncated && !ledger.isCopying()) {
             writers.forEach((table, writer) -> writer.uncheckedRules().stream()
+                    // MySQL only empties a parent while its checks are off, and then has the same orphans.
+                    .filter(rule -> ledger.route().source().traits().logsCascades()
+                            || rule.partners().stream().anyMatch(arbiter::wroteLately)
+                            || arbiter.wroteLately(table.name()))
                     .filter(RowWriter.Rule::isBroken)
                     .findFirst()
                     .ifPresent(rule -> ledger.outOfSync(

@@ -67,6 +67,10 @@ final class Consequences {
         boolean converted = outcomes.stream().anyMatch(DdlWriter.Outcome::valuesDiffer);
         for (DdlWriter.Outcome outcome : outcomes) {
             DdlEvent event = outcome.event();
+            if (outcome.emptied() && event.subject().top().holdsRows()) {
+                ledger.requestCopy(
+                        event.subject().top().id(), CopyMode.FILL, "its rows could not be converted for " + event);
+            }
             if (event.subject().top().holdsRows() && event.kind() == ObjectKind.TABLE) {
                 ofTable(event, outcome.changed(), false);
             } else if (event.subject().top().holdsRows() && event.kind() == ObjectKind.COLUMN) {
@@ -147,6 +151,7 @@ final class Consequences {
         if (retyped && emptied) {
             ledger.requestCopy(table, CopyMode.FILL, "its rows could not be converted for " + event);
         } else if (ownValues
+                || (converted && event.action() == DdlEvent.Action.CREATE)
                 || (retyped
                         && (converted || rivalry.wrote().test(event.subject().topName())))) {
             ledger.requestCopy(table, CopyMode.REFRESH, "each node worked out its own values for " + event);

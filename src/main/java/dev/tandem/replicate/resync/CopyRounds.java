@@ -31,6 +31,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -242,8 +243,7 @@ public final class CopyRounds {
                     id, table.topName(), state.reason() + ", and the other direction is out of sync too", false);
             return Optional.empty();
         }
-        TableShape shape =
-                route.crossesEngines() ? snapshot.shape(table).without(computedOnBoth(table)) : snapshot.shape(table);
+        TableShape shape = snapshot.shape(table).without(computedOnBoth(table));
         if (!state.planned()) {
             if (state.copyMode() == CopyMode.REPAIR && route.job().forwardDdl()) {
                 addMissingStructure(table, snapshot);
@@ -264,14 +264,16 @@ public final class CopyRounds {
 
     /** Another engine has a generated column as a plain one only where it could not translate the expression. */
     private Set<String> computedOnBoth(Located table) {
-        Set<String> plain = ledger.session().describe(table.topName()).stream()
-                .filter(part -> part.kind() == ObjectKind.COLUMN && !part.has(Attribute.GENERATED_AS))
+        Set<String> computed = catalog.children(table.object().id()).stream()
+                .filter(part -> part.has(Attribute.GENERATED_AS))
                 .map(SchemaObject::name)
-                .collect(Collectors.toSet());
-        return catalog.children(table.object().id()).stream()
-                .filter(part -> part.has(Attribute.GENERATED_AS) && !plain.contains(part.name()))
-                .map(SchemaObject::name)
-                .collect(Collectors.toSet());
+                .collect(Collectors.toCollection(HashSet::new));
+        if (!computed.isEmpty()) {
+            ledger.session().describe(table.topName()).stream()
+                    .filter(part -> part.kind() == ObjectKind.COLUMN && !part.has(Attribute.GENERATED_AS))
+                    .forEach(plain -> computed.remove(plain.name()));
+        }
+        return computed;
     }
 
     /** If the table cannot be read, the worker that tries it says why. */

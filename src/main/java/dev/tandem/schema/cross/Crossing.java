@@ -19,6 +19,7 @@ import dev.tandem.spi.TargetSession;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -74,6 +75,16 @@ public final class Crossing implements DdlWriter {
                             between);
         }
         Map<DdlEvent, Outcome> outcomes = new HashMap<>();
+        if (pairing.to() == Dialect.POSTGRESQL) {
+            run(
+                    ForeignKeys.inTheWayOf(events, source, pairing.from()).stream()
+                            .map(DdlEvent::drop)
+                            .toList(),
+                    mode,
+                    between,
+                    false,
+                    new HashMap<>());
+        }
         List<DdlEvent> views = events.stream().filter(this::definesView).toList();
         List<DdlEvent> others =
                 events.stream().filter(event -> !definesView(event)).toList();
@@ -92,6 +103,9 @@ public final class Crossing implements DdlWriter {
                 between,
                 true,
                 outcomes);
+        if (mode != Mode.FILL_IN) {
+            addForeignKeys(ForeignKeys.madePossibleBy(events, source, pairing.from()), between);
+        }
         List<DdlEvent> restored =
                 inTheWay.stream().map(view -> DdlEvent.create(view, List.of())).toList();
         defineViews(Stream.concat(restored.stream(), views.stream()).toList(), mode, outcomes);
@@ -114,6 +128,23 @@ public final class Crossing implements DdlWriter {
                                                         false)))
                                         .toList())));
         return events.stream().map(event -> requireNonNull(outcomes.get(event))).toList();
+    }
+
+    /** While a dump is restored, a child's rows may be there before its parent's. One that still cannot be made has been reported before. */
+    private void addForeignKeys(List<Located> keys, Runnable between) {
+        Map<DdlEvent, Outcome> outcomes = new LinkedHashMap<>();
+        run(keys.stream().map(key -> DdlEvent.create(key, List.of())).toList(), Mode.FORWARD, between, false, outcomes);
+        run(
+                outcomes.values().stream()
+                        .filter(outcome -> outcome.failure() != null)
+                        .map(outcome -> outcome.event().subject())
+                        .map(key -> DdlEvent.create(
+                                key.with(key.object().with(Attribute.NOT_VALID, List.of("true"))), List.of()))
+                        .toList(),
+                Mode.FORWARD,
+                between,
+                false,
+                new HashMap<>());
     }
 
     private boolean definesView(DdlEvent event) {
@@ -168,7 +199,7 @@ public final class Crossing implements DdlWriter {
                 .iterator();
         translated.forEach(each -> outcomes.put(
                 each.event(),
-                merged(each, each.steps().stream().map(step -> results.next()).toList())));
+                merged(each, each.steps().stream().map(step -> results.next()).toList(), plain)));
     }
 
     /** The first of several renames of one kind takes the steps of them all. */
@@ -187,7 +218,7 @@ public final class Crossing implements DdlWriter {
     }
 
     /** An index or a constraint that the target has no way to take is no error to be tried again. */
-    private static Outcome merged(Translated translated, List<Outcome> results) {
+    private static Outcome merged(Translated translated, List<Outcome> results, boolean plain) {
         DdlEvent event = translated.event();
         List<Omission> omissions = new ArrayList<>(translated.omissions());
         Failure failure = translated.failure();
@@ -214,7 +245,7 @@ public final class Crossing implements DdlWriter {
                                 && (result.event().kind() == event.kind()
                                         || event.kind() == ObjectKind.ENUM_VALUE
                                         || results.stream().allMatch(other -> other.failure() == null))),
-                results.stream().anyMatch(Outcome::valuesDiffer),
+                plain || results.stream().anyMatch(Outcome::valuesDiffer),
                 results.stream().anyMatch(Outcome::emptied),
                 failure,
                 omissions);
@@ -237,7 +268,8 @@ public final class Crossing implements DdlWriter {
                                                     step,
                                                     target.render(step),
                                                     step.subject().schema()))
-                                    .toList()));
+                                    .toList(),
+                            false));
         }
         List<DdlEvent> failed = views.stream()
                 .filter(view -> requireNonNull(outcomes.get(view)).isLeftOut())

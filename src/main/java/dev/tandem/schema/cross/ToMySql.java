@@ -46,6 +46,7 @@ final class ToMySql extends Translation {
     private static final int ROW_BYTES = 60_000;
 
     private static final int KEY_BYTES = 3072;
+    private static final int COMMENT_CHARACTERS = 1024;
     /** The most that a number, a time or an enum takes in a key. */
     private static final int FIXED_KEY_BYTES = 8;
 
@@ -62,11 +63,21 @@ final class ToMySql extends Translation {
         return SchemaObject.named(ObjectKind.TABLE, table.name())
                 .with(Map.of(
                         Attribute.COMMENT,
-                        table.list(Attribute.COMMENT),
+                        comment(table),
                         Attribute.COLLATION,
                         List.of(MySqlTypes.EXACT_COLLATION),
                         Attribute.OPTIONS,
                         List.of("ENGINE = InnoDB")));
+    }
+
+    private List<String> comment(SchemaObject object) {
+        String comment = object.text(Attribute.COMMENT);
+        int most = object.kind() == ObjectKind.TABLE ? 2 * COMMENT_CHARACTERS : COMMENT_CHARACTERS;
+        if (comment.codePointCount(0, comment.length()) <= most) {
+            return object.list(Attribute.COMMENT);
+        }
+        omissions.add(new Omission("the end of the comment on " + object.name(), false));
+        return List.of(comment.substring(0, comment.offsetByCodePoints(0, most)));
     }
 
     /** The enum or domain that a type's name stands for. */
@@ -154,7 +165,7 @@ final class ToMySql extends Translation {
         Map<Attribute, List<String>> attributes = new EnumMap<>(Attribute.class);
         attributes.put(Attribute.TYPE, List.of(type));
         attributes.put(Attribute.NOT_NULL, emptiable ? List.of() : given.list(Attribute.NOT_NULL));
-        attributes.put(Attribute.COMMENT, given.list(Attribute.COMMENT));
+        attributes.put(Attribute.COMMENT, comment(given));
         attributes.put(
                 Attribute.COLLATION,
                 !type.matches("(?s)(char|varchar|\\w*text|enum).*")
@@ -194,7 +205,10 @@ final class ToMySql extends Translation {
                 && (given.has(Attribute.FILL) || given.has(Attribute.DEFAULT))) {
             attributes.put(
                     Attribute.FILL,
-                    List.of(given.has(Attribute.FILL) ? constant(given.text(Attribute.FILL), type, family) : ""));
+                    List.of(
+                            given.has(Attribute.FILL) && !plain
+                                    ? constant(given.text(Attribute.FILL), type, family)
+                                    : ""));
         }
         return List.of(DdlEvent.create(
                 column.with(SchemaObject.named(ObjectKind.COLUMN, given.name()).with(attributes)), List.of()));
@@ -435,7 +449,10 @@ final class ToMySql extends Translation {
                 String bounded = (unit(type) == 1 ? "varbinary(" : "varchar(") + share / unit(type) + ")";
                 omissions.add(new Omission(
                         "column " + columns.get(i).name() + " is " + bounded + ", to fit into a key", true));
-                steps.addAll(changing(key, columns.get(i), withType(columns.get(i), bounded)));
+                steps.addAll(changing(
+                        key,
+                        columns.get(i),
+                        withType(columns.get(i), bounded).with(Attribute.CONDITIONAL, List.of("true"))));
             }
             fitted.add(new KeyPart(
                     parts.get(i).column(),

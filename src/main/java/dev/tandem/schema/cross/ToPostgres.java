@@ -3,9 +3,11 @@ package dev.tandem.schema.cross;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tandem.ddl.resolve.Mentions;
 import dev.tandem.ddl.text.Names;
 import dev.tandem.ddl.text.SqlType;
 import dev.tandem.ddl.text.Tokens;
+import dev.tandem.ddl.translate.MySqlMeaning;
 import dev.tandem.ddl.translate.MySqlParts;
 import dev.tandem.ddl.translate.MySqlTypes;
 import dev.tandem.ddl.translate.Omission;
@@ -15,6 +17,7 @@ import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.DdlEvent.Action;
 import dev.tandem.model.Dialect;
+import dev.tandem.model.KeyPart;
 import dev.tandem.model.Located;
 import dev.tandem.model.LogicalType;
 import dev.tandem.model.LogicalType.Family;
@@ -45,13 +48,14 @@ final class ToPostgres extends Translation {
         super(source, pairing, session, statement);
     }
 
+    private List<SchemaObject> columns(Located object) {
+        return source.children(object.top().id()).stream()
+                .filter(part -> part.kind() == ObjectKind.COLUMN)
+                .toList();
+    }
+
     private MySqlParts parts(Located object) {
-        return new MySqlParts(
-                source.children(object.top().id()).stream()
-                        .filter(part -> part.kind() == ObjectKind.COLUMN)
-                        .toList(),
-                Set.of(object.top().name()),
-                omissions);
+        return new MySqlParts(columns(object), Set.of(object.top().name()), omissions);
     }
 
     @Override
@@ -70,11 +74,15 @@ final class ToPostgres extends Translation {
         Family family = Types.of(given.text(Attribute.TYPE), Dialect.MYSQL).family();
         boolean emptiable = family.isMoment() && pairing.values().zeroDatesToNull();
         SchemaObject wanted = emptiable ? given.with(Attribute.NOT_NULL, List.of()) : given;
-        if (plain) {
+        boolean sameValues = MySqlMeaning.computesAlike(given.text(Attribute.GENERATED_AS), columns(column))
+                && (!MySqlMeaning.isLiteral(given.text(Attribute.DEFAULT)) || MySqlMeaning.hasExactDefault(given));
+        if (plain || !sameValues) {
             Stream.of(Attribute.GENERATED_AS, Attribute.DEFAULT)
                     .filter(given::has)
-                    .forEach(attribute -> omissions.add(
-                            new Omission("column " + given.name() + ": " + given.text(attribute), false)));
+                    .forEach(attribute -> omissions.add(new Omission(
+                            "column " + given.name() + ": " + given.text(attribute)
+                                    + " (it might give other values here)",
+                            false)));
             wanted = wanted.with(Map.of(Attribute.GENERATED_AS, List.of(), Attribute.DEFAULT, List.of()));
         }
         List<DdlEvent> steps = parts(column).column(column.with(wanted), toExistingRows);
@@ -222,7 +230,11 @@ final class ToPostgres extends Translation {
                     .collect(joining(", ", Names.quoted(column, Dialect.POSTGRESQL) + " IN (", ")"));
             steps.add(adding(
                     table,
-                    SchemaObject.named(ObjectKind.CHECK, MySqlParts.fitted(Crossing.LABELS + column))
+                    SchemaObject.named(
+                                    ObjectKind.CHECK,
+                                    MySqlParts.fitted(Crossing.LABELS + column + "_"
+                                            + HexFormat.of()
+                                                    .toHexDigits(after.id().hashCode())))
                             .with(Map.of(
                                     Attribute.CONDITION,
                                     List.of(condition),
@@ -234,12 +246,50 @@ final class ToPostgres extends Translation {
 
     @Override
     List<DdlEvent> key(Located key) {
-        SchemaObject translated = parts(key).key(key);
+        if (!MySqlMeaning.comparesAlike(key.object().text(Attribute.CONDITION), columns(key))) {
+            throw new Untranslatable("a comparison that ignores letter case");
+        }
+        SchemaObject translated = parts(key)
+                .key(key.kind() == ObjectKind.INDEX ? key.with(onBeginnings(key)) : key)
+                .with(Attribute.NOT_VALID, key.object().list(Attribute.NOT_VALID));
         return List.of(adding(
                 key,
                 translated
                         .renamed(keyNames(key).get(0))
                         .with(Attribute.REFERENCES, key.object().list(Attribute.REFERENCES))));
+    }
+
+    /** An index entry has room for some 2,700 bytes, so a long column is only indexed as far as MySQL does. */
+    private SchemaObject onBeginnings(Located index) {
+        Set<String> unbounded = columns(index).stream()
+                .filter(column -> column.text(Attribute.TYPE).matches("\\w*(text|blob)"))
+                .map(SchemaObject::name)
+                .collect(Collectors.toSet());
+        return index.object()
+                .with(KeyPart.attributes(KeyPart.of(index.object()).stream()
+                        .map(part -> part.prefix().isEmpty() || !unbounded.contains(part.column())
+                                ? part
+                                : new KeyPart(
+                                        "",
+                                        "substr(" + Names.quoted(part.column(), Dialect.MYSQL) + ", 1, " + part.prefix()
+                                                + ")",
+                                        "",
+                                        part.order()))
+                        .toList()));
+    }
+
+    /** PostgreSQL retypes no column that a generated one rests on. That one receives the source's values from then on. */
+    @Override
+    List<DdlEvent> beforeRetyping(Located table, SchemaObject live) {
+        List<SchemaObject> resting = live(table).stream()
+                .filter(part ->
+                        part.kind() == ObjectKind.COLUMN && Mentions.any(part, live.name()::equals, Dialect.POSTGRESQL))
+                .toList();
+        resting.forEach(column -> omissions.add(
+                new Omission("column " + column.name() + " loses its expression, which names " + live.name(), false)));
+        return resting.stream()
+                .flatMap(column -> changing(table, column, column.with(Attribute.GENERATED_AS, List.of())).stream())
+                .toList();
     }
 
     /** An index's name belongs to its table in MySQL, and to the whole schema here. */

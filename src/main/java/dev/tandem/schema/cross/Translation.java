@@ -1,6 +1,7 @@
 package dev.tandem.schema.cross;
 
 import dev.tandem.ddl.parse.KeyText;
+import dev.tandem.ddl.resolve.Mentions;
 import dev.tandem.ddl.translate.Omission;
 import dev.tandem.ddl.translate.Untranslatable;
 import dev.tandem.model.Attribute;
@@ -253,7 +254,15 @@ abstract class Translation {
             case DROP ->
                 Stream.concat(companions(table, column, null).stream(), Stream.of(dropping(table, live.get())))
                         .toList();
-            case RENAME -> changing(table, live.get(), live.get().renamed(column.name()));
+            case RENAME -> {
+                String old = live.get().name();
+                live(table)
+                        .replaceAll(part ->
+                                part.kind() == ObjectKind.TABLE || !Mentions.any(part, old::equals, pairing.to())
+                                        ? part
+                                        : Mentions.renamed(part, old::equals, column.name(), pairing.to()));
+                yield changing(table, live.get(), live.get().renamed(column.name()));
+            }
             // It was added without this while its rows were still on their way.
             case CREATE ->
                 changing(
@@ -280,6 +289,9 @@ abstract class Translation {
                                 Attribute.CHARACTER_SET));
                 yield Stream.of(
                                 kept.stream().filter(step -> step.action() == Action.DROP),
+                                wanted.differs(Attribute.TYPE, live.get())
+                                        ? beforeRetyping(table, wanted).stream()
+                                        : Stream.<DdlEvent>empty(),
                                 changing(table, live.get(), wanted).stream(),
                                 wanted.differs(Attribute.TYPE, live.get())
                                         ? afterRetyping(table, wanted).stream()
@@ -316,7 +328,12 @@ abstract class Translation {
         return wanted;
     }
 
-    /** What else has to change for the target's column to have its new type. */
+    /** What has to give way before the target's column can have its new type. */
+    List<DdlEvent> beforeRetyping(Located table, SchemaObject live) {
+        return List.of();
+    }
+
+    /** What else has to change with it. */
     List<DdlEvent> afterRetyping(Located table, SchemaObject live) {
         return List.of();
     }
@@ -360,7 +377,11 @@ abstract class Translation {
                 .filter(part -> key.kind() == ObjectKind.PRIMARY_KEY
                         ? part.kind() == key.kind()
                         : role(part).equals(role(key.object())) && names.contains(part.name()))
-                .findFirst();
+                .findFirst()
+                // Its table may have had another name when the key was given that in front of its own.
+                .or(() -> twins(key)
+                        .filter(part -> part.name().endsWith("_" + key.object().name()))
+                        .findFirst());
     }
 
     /** Whether the source has no other key that the same one on the target could stand for. */
