@@ -9,12 +9,14 @@ import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.DdlEvent.Action;
 import dev.tandem.model.Dialect;
+import dev.tandem.model.KeyPart;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.spi.DdlWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -45,6 +47,8 @@ final class TableStatement {
     private final List<Column> columns = new ArrayList<>();
     private final List<SchemaObject> keys = new ArrayList<>();
     private final List<String> drops = new ArrayList<>();
+    private final Set<String> droppedColumns = new HashSet<>();
+    private final List<SchemaObject> droppedIndexes = new ArrayList<>();
     private final List<String> additions = new ArrayList<>();
     private final List<String> options = new ArrayList<>();
     private final List<String> partitionSteps = new ArrayList<>();
@@ -199,6 +203,7 @@ final class TableStatement {
             }
             throw new Refusal("the column does not exist");
         } else if (event.action() == Action.DROP) {
+            droppedColumns.add(columns.get(place).wanted().name());
             return drops.add(
                     "DROP COLUMN " + Quote.name(columns.remove(place).wanted().name()));
         }
@@ -320,6 +325,7 @@ final class TableStatement {
             keys.add(live.get().renamed(wanted.name()));
             return drops.add("RENAME INDEX " + name + " TO " + Quote.name(wanted.name()));
         }
+        droppedIndexes.addAll(wanted.kind() == ObjectKind.INDEX ? List.of(live.get()) : List.of());
         drops.add(
                 switch (wanted.kind()) {
                     case PRIMARY_KEY -> "DROP PRIMARY KEY";
@@ -344,7 +350,29 @@ final class TableStatement {
             return false;
         }
         keys.add(wanted);
-        return additions.add(DefinitionSql.key(wanted));
+        return shrinksInPlace(wanted) || additions.add(DefinitionSql.key(wanted));
+    }
+
+    /** The server takes a dropped column out of an index by itself, and the index then keeps its place among the others. */
+    private boolean shrinksInPlace(SchemaObject wanted) {
+        Optional<SchemaObject> old = droppedIndexes.stream()
+                .filter(index -> wanted.kind() == index.kind()
+                        && !Collections.disjoint(index.list(Attribute.KEY), droppedColumns)
+                        && KeyPart.of(index).stream()
+                                .filter(part -> !droppedColumns.contains(part.column()))
+                                .toList()
+                                .equals(KeyPart.of(wanted))
+                        && !index.differs(Attribute.METHOD, wanted))
+                .findFirst();
+        old.ifPresent(index -> {
+            droppedIndexes.remove(index);
+            drops.remove("DROP INDEX " + Quote.name(index.name()));
+            drops.addAll(
+                    index.name().equals(wanted.name())
+                            ? List.of()
+                            : List.of("RENAME INDEX " + Quote.name(index.name()) + " TO " + Quote.name(wanted.name())));
+        });
+        return old.isPresent();
     }
 
     /** FILL is the default under which a column is added, where the rows that are there must not get its lasting one. */

@@ -1,10 +1,13 @@
 package dev.tandem.schema.cross;
 
+import static dev.tandem.schema.cross.MySqlColumns.FIXED_KEY_BYTES;
+import static dev.tandem.schema.cross.MySqlColumns.bytes;
+import static dev.tandem.schema.cross.MySqlColumns.constant;
+import static dev.tandem.schema.cross.MySqlColumns.defaultOf;
+import static dev.tandem.schema.cross.MySqlColumns.withType;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.tandem.ddl.text.SqlType;
-import dev.tandem.ddl.text.Tokens;
 import dev.tandem.ddl.translate.MySqlParts;
 import dev.tandem.ddl.translate.MySqlTypes;
 import dev.tandem.ddl.translate.Omission;
@@ -25,17 +28,12 @@ import dev.tandem.schema.Catalog;
 import dev.tandem.spi.TargetSession;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,17 +43,13 @@ final class ToMySql extends Translation {
     /** Of a row's 65,535 bytes, some stay for the columns of fixed size. */
     private static final int ROW_BYTES = 60_000;
 
-    private static final int KEY_BYTES = 3072;
     private static final int COMMENT_CHARACTERS = 1024;
-    /** The most that a number, a time or an enum takes in a key. */
-    private static final int FIXED_KEY_BYTES = 8;
 
-    private static final Pattern NOW = Pattern.compile(
-            "(?i)(now|(statement|transaction|clock)_timestamp)\\(\\)|(CURRENT_TIMESTAMP|LOCALTIMESTAMP)(\\(\\d\\))?");
-    private static final Pattern STRING = Pattern.compile("(?:var)?(char|binary)\\((\\d+)\\)|\\w*(text|blob)");
+    private final UserTypes types;
 
     ToMySql(Catalog source, Pairing pairing, TargetSession session, List<DdlEvent> statement) {
         super(source, pairing, session, statement);
+        this.types = new UserTypes(source);
     }
 
     @Override
@@ -80,53 +74,10 @@ final class ToMySql extends Translation {
         return List.of(comment.substring(0, comment.offsetByCodePoints(0, most)));
     }
 
-    /** The enum or domain that a type's name stands for. */
-    private Optional<SchemaObject> userType(String type) {
-        if (!type.contains(".") || type.endsWith("]")) {
-            return Optional.empty();
-        }
-        List<String> path = Tokens.of(type, Dialect.POSTGRESQL).path();
-        return source.children(null).stream()
-                .filter(schema ->
-                        schema.kind() == ObjectKind.SCHEMA && schema.name().equals(path.get(0)))
-                .flatMap(schema -> source.children(schema.id()).stream())
-                .filter(found -> (found.kind() == ObjectKind.ENUM || found.kind() == ObjectKind.DOMAIN)
-                        && found.name().equals(path.get(path.size() - 1)))
-                .findFirst();
-    }
-
-    private String base(String type) {
-        return userType(type)
-                .filter(found -> found.kind() == ObjectKind.DOMAIN)
-                .map(domain -> base(SqlType.parse(domain.text(Attribute.DEFINITION), Dialect.POSTGRESQL)
-                        .toString()))
-                .orElse(type);
-    }
-
-    /** A value that was added names its neighbour, and the others stand in the order of their making. */
-    private List<String> labels(SchemaObject type) {
-        List<String> labels = new ArrayList<>();
-        source.children(type.id()).stream()
-                .sorted(Comparator.comparing((SchemaObject value) -> value.id().length())
-                        .thenComparing(SchemaObject::id))
-                .forEach(value -> {
-                    int follows = labels.indexOf(value.text(Attribute.FOLLOWS));
-                    int precedes = labels.indexOf(value.text(Attribute.PRECEDES));
-                    labels.add(follows >= 0 ? follows + 1 : precedes >= 0 ? precedes : labels.size(), value.name());
-                });
-        return labels;
-    }
-
-    private static String enumOf(List<String> labels) {
-        return labels.isEmpty() || labels.stream().anyMatch(label -> label.endsWith(" "))
-                ? "varchar(63)"
-                : labels.stream().map(PostgresExpression::literal).collect(joining(",", "enum(", ")"));
-    }
-
     private String type(Located column) {
-        String base = base(column.object().text(Attribute.TYPE));
-        String type = userType(base)
-                .map(found -> enumOf(labels(found)))
+        String base = types.base(column.object().text(Attribute.TYPE));
+        String type = types.userType(base)
+                .map(found -> UserTypes.enumOf(types.labels(found)))
                 .orElse(MySqlTypes.of(Types.of(base, Dialect.POSTGRESQL)));
         long used = live(column).stream()
                 .filter(part -> part.kind() == ObjectKind.COLUMN
@@ -138,18 +89,6 @@ final class ToMySql extends Translation {
                 .orElse(type.startsWith("varchar") && used + bytes(type) > ROW_BYTES ? "text" : type);
     }
 
-    /** What a value takes in a row or a key; -1 if there is no bound. */
-    private static int bytes(String type) {
-        Matcher string = STRING.matcher(type);
-        return !string.matches()
-                ? type.startsWith("decimal") ? 4 * FIXED_KEY_BYTES : FIXED_KEY_BYTES
-                : string.group(2) == null ? -1 : Integer.parseInt(string.group(2)) * unit(type);
-    }
-
-    private static int unit(String type) {
-        return type.matches(".*(binary|blob).*") ? 1 : MySqlTypes.BYTES_PER_CHARACTER;
-    }
-
     private static boolean isCounter(SchemaObject column) {
         return column.has(Attribute.IDENTITY) || column.text(Attribute.DEFAULT).startsWith("nextval(");
     }
@@ -158,8 +97,8 @@ final class ToMySql extends Translation {
     List<DdlEvent> column(Located column, boolean toExistingRows) {
         SchemaObject given = column.object();
         String type = type(column);
-        Family family =
-                Types.of(base(given.text(Attribute.TYPE)), Dialect.POSTGRESQL).family();
+        Family family = Types.of(types.base(given.text(Attribute.TYPE)), Dialect.POSTGRESQL)
+                .family();
         boolean emptiable =
                 pairing.values().infinityToNull() && (family.isMoment() || (family.isNumber() && !family.isInteger()));
         Map<Attribute, List<String>> attributes = new EnumMap<>(Attribute.class);
@@ -229,30 +168,6 @@ final class ToMySql extends Translation {
         }
     }
 
-    private static String defaultOf(String expression, String type, Family family) {
-        if (NOW.matcher(expression).matches() && type.matches("(datetime|timestamp).*")) {
-            return "CURRENT_TIMESTAMP" + type.replaceAll("[a-z]", "");
-        }
-        return PostgresExpression.constant(expression)
-                .map(value -> constant(value, type, family))
-                .orElseGet(() ->
-                        "(" + (expression.equals("CURRENT_DATE") ? "curdate()" : PostgresExpression.inMySql(expression))
-                                + ")");
-    }
-
-    /** MySQL takes a default for a long text or a blob only as an expression. */
-    private static String constant(String value, String type, Family family) {
-        String literal = switch (family) {
-            case BOOLEAN -> value.startsWith("t") ? "1" : "0";
-            case BYTES -> "x'" + value.replaceFirst("^\\\\x", "").replaceAll("[^\\da-f]", "") + "'";
-            case BITS ->
-                type.startsWith("bit") ? "b'" + value.replaceAll("[^01]", "") + "'" : PostgresExpression.literal(value);
-            case INSTANT -> PostgresExpression.literal(value.replaceFirst("\\+00$", ""));
-            default -> PostgresExpression.literal(value);
-        };
-        return bytes(type) < 0 || type.equals("json") ? "(" + literal + ")" : literal;
-    }
-
     private boolean leadsKey(Located table, String column) {
         return live(table).stream()
                 .anyMatch(part -> isIndex(part) && part.list(Attribute.KEY).indexOf(column) == 0);
@@ -294,15 +209,6 @@ final class ToMySql extends Translation {
         return indexed && bytes(wanted.text(Attribute.TYPE)) < 0 && bytes(live.text(Attribute.TYPE)) > FIXED_KEY_BYTES
                 ? withType(wanted, live.text(Attribute.TYPE))
                 : wanted;
-    }
-
-    private static SchemaObject withType(SchemaObject column, String type) {
-        return column.with(Attribute.TYPE, List.of(type))
-                .with(
-                        Attribute.DEFAULT,
-                        column.list(Attribute.DEFAULT).stream()
-                                .map(value -> value.replaceFirst("(?s)^\\((x?'.*')\\)$", "$1"))
-                                .toList());
     }
 
     @Override
@@ -391,7 +297,7 @@ final class ToMySql extends Translation {
             throw new Untranslatable("a unique key that may be broken within a transaction");
         }
         List<DdlEvent> steps = new ArrayList<>();
-        List<KeyPart> parts = fitted(key, named.kind() != ObjectKind.INDEX, steps);
+        List<KeyPart> parts = new KeyRoom(this, types).fitted(key, named.kind() != ObjectKind.INDEX, steps);
         for (Attribute attribute :
                 List.of(Attribute.REFERENCES, Attribute.REFERENCED_KEY, Attribute.ON_DELETE, Attribute.ON_UPDATE)) {
             named = named.with(attribute, given.list(attribute));
@@ -414,55 +320,6 @@ final class ToMySql extends Translation {
         return steps;
     }
 
-    /**
-     * A key has room for 3072 bytes, which its columns without a bound share. A plain index takes their beginnings; for any
-     * other they get that bound, and a longer value is refused.
-     */
-    private List<KeyPart> fitted(Located key, boolean whole, List<DdlEvent> steps) {
-        List<KeyPart> parts = KeyPart.of(key.object());
-        List<SchemaObject> columns = parts.stream()
-                .map(part -> liveColumn(key, part.column())
-                        .orElseThrow(() -> new Untranslatable("a key on the missing column " + part.column())))
-                .toList();
-        Predicate<SchemaObject> elastic = column -> bytes(column.text(Attribute.TYPE)) < 0
-                || (bytes(column.text(Attribute.TYPE)) > FIXED_KEY_BYTES * 32
-                        && (!whole || isUnboundedAtHome(key, column.name())));
-        int room = KEY_BYTES
-                - columns.stream()
-                        .filter(elastic.negate())
-                        .mapToInt(column -> bytes(column.text(Attribute.TYPE)))
-                        .sum();
-        boolean fitsAsItIs = columns.stream().allMatch(column -> bytes(column.text(Attribute.TYPE)) >= 0)
-                && columns.stream()
-                                .mapToInt(column -> bytes(column.text(Attribute.TYPE)))
-                                .sum()
-                        <= KEY_BYTES;
-        int share = room / (int) Math.max(1, columns.stream().filter(elastic).count());
-        List<KeyPart> fitted = new ArrayList<>();
-        for (int i = 0; i < parts.size(); i++) {
-            String type = columns.get(i).text(Attribute.TYPE);
-            boolean tooLong = !fitsAsItIs
-                    && share > 0
-                    && elastic.test(columns.get(i))
-                    && (bytes(type) < 0 || bytes(type) > share);
-            if (tooLong && whole) {
-                String bounded = (unit(type) == 1 ? "varbinary(" : "varchar(") + share / unit(type) + ")";
-                omissions.add(new Omission(
-                        "column " + columns.get(i).name() + " is " + bounded + ", to fit into a key", true));
-                steps.addAll(changing(
-                        key,
-                        columns.get(i),
-                        withType(columns.get(i), bounded).with(Attribute.CONDITIONAL, List.of("true"))));
-            }
-            fitted.add(new KeyPart(
-                    parts.get(i).column(),
-                    "",
-                    tooLong && !whole ? Integer.toString(share / unit(type)) : "",
-                    parts.get(i).order().contains("DESC") ? "DESC" : ""));
-        }
-        return fitted;
-    }
-
     /** The other columns of a key may have to make room, and a plain index may have to do with a beginning. */
     @Override
     List<DdlEvent> afterRetyping(Located table, SchemaObject live) {
@@ -472,21 +329,14 @@ final class ToMySql extends Translation {
                     && key.list(Attribute.KEY).contains(live.name())
                     && !key.list(Attribute.KEY).contains("")
                     && method(key).isEmpty()) {
-                SchemaObject fitting =
-                        key.with(KeyPart.attributes(fitted(table.part(key), key.kind() != ObjectKind.INDEX, steps)));
+                SchemaObject fitting = key.with(KeyPart.attributes(
+                        new KeyRoom(this, types).fitted(table.part(key), key.kind() != ObjectKind.INDEX, steps)));
                 if (key.kind() == ObjectKind.INDEX && fitting.differs(Attribute.KEY_PREFIXES, key)) {
                     steps.addAll(List.of(dropping(table, key), adding(table, fitting)));
                 }
             }
         }
         return steps;
-    }
-
-    private boolean isUnboundedAtHome(Located table, String column) {
-        return source.children(table.top().id()).stream()
-                .anyMatch(part -> part.kind() == ObjectKind.COLUMN
-                        && part.name().equals(column)
-                        && bytes(MySqlTypes.of(Types.of(base(part.text(Attribute.TYPE)), Dialect.POSTGRESQL))) < 0);
     }
 
     /** A counter cannot be without a key, and a foreign key not without an index. */
@@ -532,21 +382,22 @@ final class ToMySql extends Translation {
 
     /** A renamed label stays on, since the rows have it until a copy brings the new one. */
     private List<DdlEvent> relabelled(DdlEvent event) {
-        List<String> labels = labels(event.subject().top());
+        List<String> labels = types.labels(event.subject().top());
         if (event.action() == Action.RENAME) {
             labels.add(event.before().object().name());
         }
         return source.tables().stream()
                 .flatMap(table -> source.children(table.object().id()).stream()
                         .filter(column -> column.kind() == ObjectKind.COLUMN
-                                && userType(base(column.text(Attribute.TYPE)))
+                                && types.userType(types.base(column.text(Attribute.TYPE)))
                                         .filter(type -> type.id()
                                                 .equals(event.subject().top().id()))
                                         .isPresent())
                         .flatMap(column -> liveColumn(table, column.name()).stream())
                         .filter(live -> live.text(Attribute.TYPE).startsWith("enum"))
                         .flatMap(live ->
-                                changing(table, live, live.with(Attribute.TYPE, List.of(enumOf(labels)))).stream()))
+                                changing(table, live, live.with(Attribute.TYPE, List.of(UserTypes.enumOf(labels))))
+                                        .stream()))
                 .toList();
     }
 }

@@ -1,5 +1,7 @@
 package dev.tandem.schema.cross;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tandem.ddl.parse.KeyText;
 import dev.tandem.ddl.resolve.Mentions;
 import dev.tandem.ddl.translate.Omission;
@@ -14,6 +16,7 @@ import dev.tandem.model.TableName;
 import dev.tandem.schema.Catalog;
 import dev.tandem.spi.TargetSession;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -29,6 +32,16 @@ import org.jspecify.annotations.Nullable;
  * comes, and only ever changes what the event changed: a column keeps all else that it has at home.
  */
 abstract class Translation {
+    private static final Set<Attribute> OF_COLUMN = EnumSet.of(
+            Attribute.TYPE,
+            Attribute.DEFAULT,
+            Attribute.NOT_NULL,
+            Attribute.COMMENT,
+            Attribute.IDENTITY,
+            Attribute.GENERATED_AS,
+            Attribute.NOT_NULL_NAME,
+            Attribute.CHARACTER_SET);
+
     final Catalog source;
     final Pairing pairing;
     /** What the event in hand loses. */
@@ -269,38 +282,26 @@ abstract class Translation {
                         table,
                         live.get(),
                         column.has(Attribute.NOT_NULL)
-                                        && source.get(column.id()) != null
-                                        && event.members().isEmpty()
                                 ? changed(live.get(), event.subject(), List.of(Attribute.NOT_NULL))
                                 : live.get());
-            default -> {
-                List<DdlEvent> kept = companions(table, event.before().object(), column);
-                SchemaObject wanted = changed(live.get(), event.subject(), event.changes());
-                note(
-                        event,
-                        Set.of(
-                                Attribute.TYPE,
-                                Attribute.DEFAULT,
-                                Attribute.NOT_NULL,
-                                Attribute.COMMENT,
-                                Attribute.IDENTITY,
-                                Attribute.GENERATED_AS,
-                                Attribute.NOT_NULL_NAME,
-                                Attribute.CHARACTER_SET));
-                yield Stream.of(
-                                kept.stream().filter(step -> step.action() == Action.DROP),
-                                wanted.differs(Attribute.TYPE, live.get())
-                                        ? beforeRetyping(table, wanted).stream()
-                                        : Stream.<DdlEvent>empty(),
-                                changing(table, live.get(), wanted).stream(),
-                                wanted.differs(Attribute.TYPE, live.get())
-                                        ? afterRetyping(table, wanted).stream()
-                                        : Stream.<DdlEvent>empty(),
-                                kept.stream().filter(step -> step.action() != Action.DROP))
-                        .flatMap(steps -> steps)
-                        .toList();
-            }
+            default -> altered(event, table, live.get());
         };
+    }
+
+    private List<DdlEvent> altered(DdlEvent event, Located table, SchemaObject live) {
+        Map<Boolean, List<DdlEvent>> companions = companions(
+                        table, event.before().object(), event.object())
+                .stream()
+                .collect(Collectors.partitioningBy(step -> step.action() == Action.DROP));
+        SchemaObject wanted = changed(live, event.subject(), event.changes());
+        note(event, OF_COLUMN);
+        boolean retyped = wanted.differs(Attribute.TYPE, live);
+        List<DdlEvent> steps = new ArrayList<>(requireNonNull(companions.get(true)));
+        steps.addAll(retyped ? beforeRetyping(table, wanted) : List.of());
+        steps.addAll(changing(table, live, wanted));
+        steps.addAll(retyped ? afterRetyping(table, wanted) : List.of());
+        steps.addAll(requireNonNull(companions.get(false)));
+        return steps;
     }
 
     /** The target's column with the translation of these attributes of the source's. */
