@@ -10,6 +10,9 @@
   <!-- These report failures that Tandem then explains in one line, and Flyway prints URLs. -->
   <logger name="org.flywaydb" level="OFF"/>
   <logger name="org.springframework.boot" level="OFF"/>
+  <!-- These print their settings, and rows. -->
+  <logger name="io.debezium" level="${TANDEM_DEBEZIUM_LOG_LEVEL:-OFF}"/>
+  <logger name="org.apache.kafka" level="OFF"/>
   <root level="ERROR">
     <appender-ref ref="stderr"/>
   </root>

@@ -38,11 +38,16 @@ public record JobSettings(
     public String definition() {
         return "source %s, target %s, bidirectional %s, tables %s, exclude-tables %s"
                 .formatted(
-                        source,
-                        target,
+                        withCapture(source),
+                        withCapture(target),
                         bidirectional,
                         new TreeSet<>(tables.included()),
                         new TreeSet<>(tables.excluded()));
+    }
+
+    /** Each way of reading a log has positions of its own. */
+    private static String withCapture(NodeSettings node) {
+        return node + (node.debezium() == null ? "" : " (capture: debezium)");
     }
 
     /** The job's node of this name; without a name, its source. */

@@ -103,7 +103,7 @@ public final class SettingsFile {
 
     public Settings settings() {
         Section http = root.section("http").allowing("address", "port");
-        Map<String, NodeSettings> nodes = named(root.section("nodes"), SettingsFile::node);
+        Map<String, NodeSettings> nodes = named(root.section("nodes"), this::node);
         Map<String, JobSettings> jobs = named(root.section("jobs"), (name, job) -> job(name, job, nodes));
         if (jobs.isEmpty()) {
             throw root.error("jobs", "is missing; add a job with a source and a target");
@@ -128,13 +128,43 @@ public final class SettingsFile {
         return Collections.unmodifiableMap(named);
     }
 
-    private static NodeSettings node(String name, Section node) {
-        node.allowing("url", "user", "password");
+    private NodeSettings node(String name, Section node) {
+        node.allowing("url", "user", "password", "capture", "debezium", "plugin-dir");
         return new NodeSettings(
                 name,
                 node.required("url").strip(),
                 node.text("user").orElse(null),
-                node.text("password").orElse(null));
+                node.text("password").orElse(null),
+                debezium(node).orElse(null));
+    }
+
+    private Optional<DebeziumSettings> debezium(Section node) {
+        if (!node.choice("capture", false, Map.of("native", false, "debezium", true))) {
+            for (String key : List.of("debezium", "plugin-dir")) {
+                if (node.keys().contains(key)) {
+                    throw node.error(key, "has no effect without capture: debezium; add that, or remove it");
+                }
+            }
+            return Optional.empty();
+        }
+        Section properties = node.section("debezium");
+        return Optional.of(new DebeziumSettings(
+                properties.keys().stream()
+                        .collect(
+                                Collectors.toUnmodifiableMap(
+                                        key -> key,
+                                        key -> properties
+                                                .text(key)
+                                                // After a missing space or quote, part of a secret can be read as a
+                                                // key.
+                                                .orElseThrow(
+                                                        () -> node.error(
+                                                                "debezium",
+                                                                "has a key without a value; put a space after each colon, and secrets in quotes")))),
+                node.text("plugin-dir")
+                        .map(folder ->
+                                file.toAbsolutePath().resolveSibling(folder).normalize())
+                        .orElse(null)));
     }
 
     private JobSettings job(String name, Section job, Map<String, NodeSettings> nodes) {

@@ -151,7 +151,8 @@ final class JobDdl implements DdlOperations {
     private static void storeUnderLease(JobSettings job, List<EventRecord> decided) {
         try (NodePair nodes = NodePair.of(job)) {
             nodes.both().forEach(Node::lease);
-            nodes.both()
+            nodes.both().stream()
+                    .filter(Node::keepsState)
                     .forEach(node -> decided.stream()
                             .filter(record -> record.origin().target().equals(node.name()))
                             .forEach(store(node)::save));

@@ -229,6 +229,12 @@ public final class Row {
             }
         }
 
+        /** In the place of a large value that an update left as it was. */
+        public void addUnchanged() {
+            partial = true;
+            out.add(UNCHANGED);
+        }
+
         public void addNull() {
             out.add(NULL);
         }

@@ -79,7 +79,7 @@ final class Startup {
                 Prerequisites.inspect(job, nodes.target(), false));
         Prerequisites.require(prerequisites.ofEveryStart());
         nodes.both().forEach(Node::lease);
-        nodes.both().forEach(StateSchema::migrate);
+        nodes.both().stream().filter(Node::keepsState).forEach(StateSchema::migrate);
         List<Route> routes = new ArrayList<>(List.of(route(nodes.source(), nodes.target(), true, prerequisites)));
         if (job.bidirectional()) {
             routes.add(route(nodes.target(), nodes.source(), false, prerequisites));
@@ -140,7 +140,11 @@ final class Startup {
     /** Returns whether this was a first start. */
     private boolean setUp(List<Route> routes, @Nullable String afreshFrom, Prerequisites prerequisites) {
         Optional<Checkpoint> checkpoint = checkpointsOn(nodes.target()).read();
-        Stream.concat(checkpoint.stream(), checkpointsOn(nodes.source()).read().stream())
+        Stream.concat(
+                        checkpoint.stream(),
+                        Stream.of(nodes.source())
+                                .filter(Node::keepsState)
+                                .flatMap(source -> checkpointsOn(source).read().stream()))
                 .filter(known -> !known.definition().equals(job.definition()))
                 .findFirst()
                 .ifPresent(known -> {

@@ -8,6 +8,7 @@ import dev.tandem.model.DdlEvent;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.TandemException;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 
 /** One database engine. Implementations are found by {@link ServiceLoader}. */
@@ -27,15 +28,18 @@ public interface Connector {
     }
 
     static Connector of(NodeSettings node) {
-        return all().stream()
+        Optional<Connector> own = all().stream()
                 .filter(connector -> connector.urlPrefixes().stream().anyMatch(node.url()::startsWith))
-                .findFirst()
-                .orElseThrow(() -> TandemException.refused(
-                        "BAD_CONFIGURATION",
-                        "nodes." + node + ".url is for no database that Tandem knows; it must begin with "
-                                + all().stream()
-                                        .flatMap(connector -> connector.urlPrefixes().stream())
-                                        .collect(joining(" or "))));
+                .findFirst();
+        if (node.debezium() != null) {
+            return CaptureAdapter.load().adapt(node, own);
+        }
+        return own.orElseThrow(() -> TandemException.refused(
+                "BAD_CONFIGURATION",
+                "nodes." + node + ".url is for no database that Tandem knows; it must begin with "
+                        + all().stream()
+                                .flatMap(connector -> connector.urlPrefixes().stream())
+                                .collect(joining(" or ")) + ", or the node needs capture: debezium"));
     }
 
     static Connector of(Dialect dialect) {

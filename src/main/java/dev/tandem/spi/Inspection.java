@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a look at a node found.
@@ -36,6 +37,21 @@ public record Inspection(
         return stride.or(other::stride)
                 .filter(known -> known.meets(stride.isPresent() ? other.stride.orElse(known.beside()) : known.beside()))
                 .isPresent();
+    }
+
+    public Inspection with(List<Finding> more) {
+        return new Inspection(
+                Stream.concat(findings.stream(), more.stream()).toList(),
+                identity,
+                sortOrder,
+                user,
+                owners,
+                roles,
+                roleFixes,
+                product,
+                logsGeneratedValues,
+                stride,
+                countedTables);
     }
 
     /** Words the findings that come from comparing two nodes' roles. */

@@ -42,6 +42,11 @@ public interface Node extends AutoCloseable {
     /** A session whose DDL the job reads back and forwards, without asking its policy and exits again. */
     TargetSession scriptSession();
 
+    /** False for a node that is only ever read, and has no place for the {@code tandem} schema. */
+    default boolean keepsState() {
+        return true;
+    }
+
     /** Whether Tandem has set up its schema here. */
     boolean hasState();
 

@@ -1,12 +1,35 @@
 package dev.tandem.spi;
 
 import dev.tandem.model.TableName;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The counters behind generated keys. */
 public interface Sequences {
     record Report(TableName sequence, boolean exhausted) {}
+
+    /** For a node without counters that need tending. */
+    Sequences NONE = new Sequences() {
+        @Override
+        public Map<TableName, Long> values() {
+            return new HashMap<>();
+        }
+
+        @Override
+        public void advance(Map<TableName, Long> values) {}
+
+        @Override
+        public void assign(TableName sequence, boolean upperHalf, long base, boolean overrule) {}
+
+        @Override
+        public List<Report> keepInRange() {
+            return List.of();
+        }
+
+        @Override
+        public void keepAhead(List<TableName> tables, Stride stride) {}
+    };
 
     /** The last value of each sequence that has given one. */
     Map<TableName, Long> values();

@@ -16,6 +16,8 @@ record Scenario(String title, Engine east, Engine west, boolean alone, List<Step
     record Step(String heading, String body) {}
 
     private static final String EITHER = "bidirectional: either";
+    private static final String EITHER_CAPTURE = "\ncapture: either";
+    private static final String BY_DEBEZIUM = "east.capture: debezium\nwest.capture: debezium";
     private static final Pattern STEP =
             Pattern.compile("^\\[([^\\n]+)]$(.*?)(?=^\\[[^\\n]+]$|\\z)", Pattern.MULTILINE | Pattern.DOTALL);
     private static final Pattern ON = Pattern.compile("(?m)^on: (.*?)( alone)?$");
@@ -23,8 +25,21 @@ record Scenario(String title, Engine east, Engine west, boolean alone, List<Step
     static List<Scenario> read(Path file) throws IOException {
         return Stream.of(Files.readString(file).split("(?m)^= "))
                 .skip(1)
+                .flatMap(Scenario::captures)
                 .flatMap(Scenario::variants)
                 .toList();
+    }
+
+    /** A scenario that holds for any change source runs once more, with Debezium on both nodes. */
+    private static Stream<String> captures(String text) {
+        return !text.contains(EITHER_CAPTURE)
+                ? Stream.of(text)
+                : Stream.of(
+                        text,
+                        text.replaceFirst("\n", ", by Debezium\n")
+                                .replace(EITHER_CAPTURE, "")
+                                .replaceFirst("\n\\[", "\n[job]\nbidirectional: true\n[")
+                                .replace("\n[job]\n", "\n[job]\n" + BY_DEBEZIUM + "\n"));
     }
 
     /** Of a scenario that names its engines, one variant stands for all, unless all are asked for. */

@@ -10,6 +10,7 @@ import dev.tandem.support.Engine;
 import dev.tandem.support.Pair;
 import dev.tandem.support.Store;
 import dev.tandem.support.Tandem;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -55,7 +56,11 @@ final class ScenarioRun implements AutoCloseable {
     private void run(List<String> words, String body) throws SQLException {
         switch (words.get(0)) {
             case "job" ->
-                tandem.configure(nodes.east(), nodes.west(), user, body.lines().toList());
+                tandem.configure(
+                        nodes.east(),
+                        nodes.west(),
+                        user,
+                        withAddress(body).lines().toList());
             case "file" -> tandem.write(words.get(1), body);
             case "remember" -> time = nodes.east().run("SELECT to_json(clock_timestamp()) #>> '{}'");
             case "java" -> tandem.jvmOptions(body.split("\\s+"));
@@ -71,6 +76,11 @@ final class ScenarioRun implements AutoCloseable {
             case "resume" -> tandem.cli("job", "start", Tandem.JOB).orThrow();
             default -> check(words, body);
         }
+    }
+
+    private String withAddress(String settings) {
+        URI east = URI.create(nodes.east().url().substring("jdbc:".length()));
+        return settings.replace("{east.host}", east.getHost()).replace("{east.port}", Integer.toString(east.getPort()));
     }
 
     private void check(List<String> words, String body) {

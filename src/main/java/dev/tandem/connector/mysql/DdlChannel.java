@@ -16,11 +16,17 @@ import java.util.regex.Pattern;
 final class DdlChannel implements AutoCloseable {
     private static final Pattern DROP_TABLE = Pattern.compile("(?is)\\s*DROP\\s+TABLES?\\s+(IF\\s+EXISTS\\s+)?");
 
+    private static final Pattern FIRST_WORDS = Pattern.compile("(?i)^\\s*(CREATE|ALTER|DROP|RENAME)(\\s+\\w+)");
+
     private final Link link;
     private final String job;
     private final String tag;
     private final String lock;
     private final boolean marked;
+
+    /** Debezium drops a comment in front of a statement, and at times its first word. */
+    private final boolean tagsInside;
+
     private final List<String> intents = new ArrayList<>();
 
     DdlChannel(MySqlNode node, boolean forScripts) {
@@ -29,6 +35,7 @@ final class DdlChannel implements AutoCloseable {
         this.tag = tag(job, forScripts);
         this.lock = "tandem ddl " + Quote.digest(job);
         this.marked = !forScripts;
+        this.tagsInside = node.job().node(node.name()).debezium() != null;
         link.execute("SET foreign_key_checks = 0 /*!80000 , explicit_defaults_for_timestamp = 1 */");
     }
 
@@ -70,7 +77,10 @@ final class DdlChannel implements AutoCloseable {
         link.execute(
                 drop.lookingAt()
                         ? "DROP TABLE IF EXISTS tandem." + tag + ", " + sql.substring(drop.end())
-                        : comment().strip() + " " + sql);
+                        : comment().strip() + " "
+                                + (tagsInside
+                                        ? FIRST_WORDS.matcher(sql).replaceFirst("$1" + comment() + "$2" + comment())
+                                        : sql));
     }
 
     /** For statements that may write rows. */

@@ -68,6 +68,15 @@ final class DdlFollower {
         return DDL.matcher(sql).matches();
     }
 
+    Collection<Definition> definitions() {
+        return tables.values();
+    }
+
+    List<SchemaObject> catalog() {
+        return Stream.concat(Stream.of(database), tables.values().stream().flatMap(table -> table.objects().stream()))
+                .toList();
+    }
+
     Optional<Definition> find(TableName table) {
         return table.schema().equals(Server.SCHEMA) ? Optional.ofNullable(tables.get(table.name())) : Optional.empty();
     }

@@ -34,7 +34,7 @@ final class Group {
     private static final Pattern CONTROL = Pattern.compile(
             "(?i)(BEGIN|COMMIT|SAVEPOINT|ROLLBACK TO|ROLLBACK|XA START|XA END|XA COMMIT|XA ROLLBACK)\\b ?(.*)");
 
-    private enum Use {
+    enum Use {
         NONE,
         ROWS,
         MARKER,
@@ -43,7 +43,7 @@ final class Group {
     }
 
     /** What is done with the rows that follow a table map. {@code table} is null if they cannot be read, for the reason given. */
-    private record Mapped(
+    record Mapped(
             ByteBuffer description,
             Use use,
             List<String> affected,
@@ -130,14 +130,9 @@ final class Group {
         event.at++;
         TableName place = new TableName(Qualifier.schemaOf(database, node.server()), name);
         Optional<Definition> known = schema.find(place);
-        Use use = database.equals("tandem")
-                ? (name.equals("marker") ? Use.MARKER : name.equals("heartbeat") ? Use.HEARTBEAT : Use.NONE)
-                : schema.isSelected(place)
-                        ? Use.ROWS
-                        : schema.reach().descendants(place).isEmpty() ? Use.NONE : Use.PARENT;
-        List<String> affected = use == Use.ROWS
-                ? List.of(known.map(Definition::id).orElse(name))
-                : use == Use.PARENT ? List.copyOf(schema.reach().descendants(place)) : List.of();
+        Mapped purpose = map(database, place);
+        Use use = purpose.use();
+        List<String> affected = purpose.affected();
         try {
             return new Mapped(
                     ByteBuffer.wrap(description),
@@ -160,16 +155,34 @@ final class Group {
         }
     }
 
+    /** What a table's rows are for, without a way to read them. */
+    Mapped map(String database, TableName place) {
+        String name = place.name();
+        Use use = database.equals("tandem")
+                ? (name.equals("marker") ? Use.MARKER : name.equals("heartbeat") ? Use.HEARTBEAT : Use.NONE)
+                : schema.isSelected(place)
+                        ? Use.ROWS
+                        : schema.reach().descendants(place).isEmpty() ? Use.NONE : Use.PARENT;
+        List<String> affected = use == Use.ROWS
+                ? List.of(schema.find(place).map(Definition::id).orElse(name))
+                : use == Use.PARENT ? List.copyOf(schema.reach().descendants(place)) : List.of();
+        return new Mapped(ByteBuffer.allocate(0), use, affected, null, "");
+    }
+
     void hide(long table, String reason) {
+        hide(requireNonNull(tables.get(table)), reason);
+    }
+
+    void hide(Mapped table, String reason) {
         if (!ours) {
-            requireNonNull(tables.get(table)).affected().forEach(id -> content.hidden.putIfAbsent(id, reason));
+            table.affected().forEach(id -> content.hidden.putIfAbsent(id, reason));
         }
     }
 
     void rows(RowsEvent event) throws IOException {
         Mapped mapped = requireNonNull(tables.get(event.table));
         LoggedTable table = mapped.table();
-        if (ours || mapped.use() == Use.NONE || (table != null && table.isSequence())) {
+        if (!wants(mapped) || (table != null && table.isSequence())) {
             return;
         } else if (table == null || !event.whole) {
             hide(
@@ -179,27 +192,34 @@ final class Group {
                             : "a session logged only some of its columns (binlog_row_image was not FULL)");
             return;
         }
-        switch (mapped.use()) {
-            case MARKER ->
-                table.read(event, change -> ours |= content.written.isEmpty() && job.equals(cell(change, 0)));
+        table.read(event, change -> row(mapped, change));
+    }
+
+    boolean wants(Mapped table) {
+        return !ours && table.use() != Use.NONE;
+    }
+
+    void row(Mapped table, RowChange change) {
+        switch (table.use()) {
+            case MARKER -> ours |= content.written.isEmpty() && job.equals(cell(change, 0));
             case HEARTBEAT ->
-                table.read(
-                        event,
-                        change -> beat = change.after() != null && process.equals(cell(change, 1))
-                                ? Long.parseLong(requireNonNull(cell(change, 2)))
-                                : beat);
-            case PARENT ->
-                table.read(
-                        event, change -> content.recomputed.addAll(change.cascades() ? mapped.affected() : List.of()));
+                beat = change.after() != null && process.equals(cell(change, 1))
+                        ? Long.parseLong(requireNonNull(cell(change, 2)))
+                        : beat;
+            case PARENT -> content.recomputed.addAll(change.cascades() ? table.affected() : List.of());
             default -> {
                 // The rows of CREATE TABLE ... SELECT come with the statement, which a target may have to commit first.
                 (statement == null ? content.written : content.recomputed)
-                        .add(table.shape().id());
+                        .add(change.table().id());
                 if (statement == null) {
-                    table.read(event, this::add);
+                    add(change);
                 }
             }
         }
+    }
+
+    void recomputeAll() {
+        content.recomputed.addAll(schema.reach().all());
     }
 
     private static @Nullable String cell(RowChange change, int place) {

@@ -6,6 +6,7 @@ import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.Capture;
 import dev.tandem.spi.ChangeSource;
+import dev.tandem.spi.Feed;
 import dev.tandem.spi.Resume;
 import java.util.Collection;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A job's view of the binary log. A position counts transactions, and the token names them by their GTIDs. */
-final class MySqlCapture implements Capture {
+final class MySqlCapture implements Capture, Feed.Opener {
     private static final List<String> STATE_TABLES = List.of(
             "heartbeat",
             "checkpoint",
@@ -62,14 +63,31 @@ final class MySqlCapture implements Capture {
                 .toList();
     }
 
-    @Override
-    public ChangeSource open(Resume resume, Collection<SchemaObject> catalog) {
+    private GtidHistory history(Resume resume) {
         GtidHistory history = new GtidHistory(resume, node);
         if (!node.server().isMariaDb()
                 && !node.control()
                         .one(Boolean.class, "SELECT gtid_subset(?, @@global.gtid_executed)", history.appliedSet())) {
             throw gap(node, "the server lacks transactions that the job has applied");
         }
+        return history;
+    }
+
+    @Override
+    public Feed feed(Resume resume, Collection<SchemaObject> catalog) {
+        GtidHistory history = history(resume);
+        // Debezium would add to its start what has been purged of a server that it has not met.
+        if (!node.server().isMariaDb()
+                && !node.control()
+                        .one(Boolean.class, "SELECT gtid_subset(@@global.gtid_purged, ?)", history.startSet())) {
+            throw gap(node, "the binary log that follows the job's checkpoint was purged");
+        }
+        return new MySqlFeed(node, process, resume, history, catalog);
+    }
+
+    @Override
+    public ChangeSource open(Resume resume, Collection<SchemaObject> catalog) {
+        GtidHistory history = history(resume);
         return new BinlogSource(
                 node,
                 history,

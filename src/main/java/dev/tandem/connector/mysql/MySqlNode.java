@@ -119,9 +119,10 @@ final class MySqlNode implements Node {
         return capture;
     }
 
+    /** AUTO_INCREMENT counters need no tending: each moves past the keys that its table is given, and the server's settings keep two nodes apart. */
     @Override
     public Sequences sequences() {
-        return new Counters();
+        return Sequences.NONE;
     }
 
     @Override

@@ -34,6 +34,11 @@ final class Texts {
                 collation, id -> node.server().collation(id).map(this::decoder).orElse(UTF8));
     }
 
+    Decoder of(String collation) {
+        return decoder(new Server.Collation(
+                collation, Server.characterSetOf(collation), node.server().mostBytes(collation)));
+    }
+
     private Decoder decoder(Server.Collation collation) {
         String name = collation.characterSet();
         if (name.startsWith("utf8") || name.equals("binary")) {

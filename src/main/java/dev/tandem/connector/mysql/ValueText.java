@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.HexFormat;
 
 /** Prints values in the form in which rows travel, which is the one that PostgreSQL prints. */
-final class ValueText {
+public final class ValueText {
     /** The scale of the type that stands in for a number without bounds, whose zeros at the end were never written. */
     static final int UNBOUNDED_SCALE = 30;
 
@@ -12,19 +12,19 @@ final class ValueText {
 
     private ValueText() {}
 
-    static String bytes(byte[] bytes, int from, int to) {
+    public static String bytes(byte[] bytes, int from, int to) {
         return "\\x" + HexFormat.of().formatHex(bytes, from, to);
     }
 
-    static String decimal(BigDecimal value) {
+    public static String decimal(BigDecimal value) {
         return (value.scale() == UNBOUNDED_SCALE ? value.stripTrailingZeros() : value).toPlainString();
     }
 
-    static String real(float value) {
+    public static String real(float value) {
         return floating(tools.jackson.core.io.NumberOutput.toString(value, true), 6);
     }
 
-    static String real(double value) {
+    public static String real(double value) {
         return floating(tools.jackson.core.io.NumberOutput.toString(value, true), 15);
     }
 
@@ -44,7 +44,7 @@ final class ValueText {
     }
 
     /** A time without the zeros that end its fraction of a second. */
-    static String time(String printed) {
+    public static String time(String printed) {
         int end = printed.length();
         if (printed.indexOf('.') >= 0) {
             while (printed.charAt(end - 1) == '0') {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tandem.config.NodeSettings;
 import dev.tandem.jdbc.Link;
 import dev.tandem.model.TandemException;
+import dev.tandem.spi.Feed;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Properties;
@@ -59,6 +60,18 @@ final class Connections {
         PGProperty.REPLICATION.set(properties, "database");
         PGProperty.PREFER_QUERY_MODE.set(properties, "simple");
         return connect(properties);
+    }
+
+    /** The address only names the server: the reader connects with the node's URL. */
+    Feed.Access access(String slot) {
+        Properties parsed = requireNonNull(Driver.parseURL(node.url(), null));
+        return new Feed.Access(
+                parsed.getProperty("PGHOST").replaceFirst(",.*", ""),
+                Integer.parseInt(parsed.getProperty("PGPORT").replaceFirst(",.*", "")),
+                parsed.getProperty("PGDBNAME"),
+                "",
+                SESSION,
+                slot);
     }
 
     DataSource dataSource() {

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 
 /** Turns the messages of pgoutput's protocol version 1 into transactions. */
 final class PgOutputDecoder {
-    private static final long MICROS_FROM_1970_TO_2000 = 946_684_800_000_000L;
+    static final long MICROS_FROM_1970_TO_2000 = 946_684_800_000_000L;
     private static final long PIECE_WEIGHT = 256 << 10;
 
     private final Row ownMarker;
@@ -48,6 +48,11 @@ final class PgOutputDecoder {
     /** How many of the job's own rows the server has sent back. */
     long echoes() {
         return echoes;
+    }
+
+    /** Whether the job wrote the open transaction itself. */
+    boolean isOurs() {
+        return ours;
     }
 
     /** Returns the position of the heartbeat that the message completes, or else 0. */

@@ -8,6 +8,7 @@ import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.Capture;
 import dev.tandem.spi.ChangeSource;
+import dev.tandem.spi.Feed;
 import dev.tandem.spi.Resume;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,7 +20,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.replication.ReplicationSlotInfo;
 
 /** A job's publication and replication slot. A position is the LSN of a commit record. */
-final class PostgresCapture implements Capture {
+final class PostgresCapture implements Capture, Feed.Opener {
     private static final List<String> STATE_TABLES = List.of(
             "capture",
             "checkpoint",
@@ -120,6 +121,31 @@ final class PostgresCapture implements Capture {
     @Override
     public ChangeSource open(Resume resume, Collection<SchemaObject> catalog) {
         long after = resume.after();
+        requireLogAfter(after);
+        return new PgOutputSource(
+                connections,
+                slot,
+                after,
+                new PgOutputDecoder(job.name(), beatPrefix, catalog),
+                PartitionRoots.filter(job, catalog),
+                filter,
+                CatchUp.isWorthIt(control, after));
+    }
+
+    @Override
+    public Feed feed(Resume resume, Collection<SchemaObject> catalog) {
+        requireLogAfter(resume.after());
+        return new PostgresFeed(
+                connections.access(slot),
+                resume.after(),
+                new PgOutputDecoder(job.name(), beatPrefix, catalog),
+                PartitionRoots.filter(job, catalog),
+                new FedCatalog(job.name(), catalog),
+                control.one(Boolean.class, "SELECT current_setting('server_version_num')::int >= 170000"),
+                this::gap);
+    }
+
+    private void requireLogAfter(long after) {
         String gap = control.one(String.class, """
                 SELECT CASE
                     WHEN s.slot_name IS NULL THEN 'is gone'
@@ -134,14 +160,6 @@ final class PostgresCapture implements Capture {
         if (!hasPublication() || !control.one(Boolean.class, EventTriggers.INSTALLED)) {
             throw gap("publication " + slot + " or one of Tandem's event triggers was dropped or disabled");
         }
-        return new PgOutputSource(
-                connections,
-                slot,
-                after,
-                new PgOutputDecoder(job.name(), beatPrefix, catalog),
-                PartitionRoots.filter(job, catalog),
-                filter,
-                CatchUp.isWorthIt(control, after));
     }
 
     private TandemException gap(String cause) {

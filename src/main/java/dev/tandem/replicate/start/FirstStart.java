@@ -111,7 +111,10 @@ public final class FirstStart {
         Catalog source = new Catalog(job.name(), ofSource.objects());
         Set<TableName> occupied = occupied(leading, source);
         Set<TableName> onSource = source.tables().stream().map(Located::topName).collect(Collectors.toSet());
-        List<DdlEvent> schemaSettings = repair || leading.crossesEngines()
+        List<DdlEvent> schemaSettings = repair
+                        || !leading.ofSource()
+                                .product()
+                                .equals(leading.ofTarget().product())
                 ? List.of()
                 : settingsOfEmptySchemas(
                         source, new Catalog(job.name(), leading.target().catalog()));

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.connector.debezium;
+
+import org.jspecify.annotations.NullMarked;
