@@ -95,6 +95,8 @@ public enum Attribute {
     /** The names that a view gives to its query's columns. */
     COLUMN_NAMES(Role.FACT),
     TEMPORARY(Role.FACT),
+    /** What only MariaDB remembers: an integer's display width, or the column in whose definition a check stood. */
+    SPELLING(Role.FACT),
     /** The expression that gives a retyped column its values. */
     CONVERSION(Role.STATED),
     /** IF EXISTS, IF NOT EXISTS, or an IF around the statement. */

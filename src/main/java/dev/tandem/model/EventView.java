@@ -36,6 +36,7 @@ public record EventView(
             Attribute.KEY,
             Attribute.KEYLESS,
             Attribute.FILL,
+            Attribute.SPELLING,
             Attribute.OWNER_TABLE,
             Attribute.BACKING_INDEX,
             Attribute.RECURSIVE);

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -95,10 +96,31 @@ final class Completion {
         return object.has(Attribute.CASE_SPECIFIC) ? Server.characterSetOf(plain) + "_bin" : plain;
     }
 
-    Definition of(Definition given) {
-        if (given.table().kind() != ObjectKind.TABLE) {
-            return given;
+    private Definition withChecksInColumns(Definition table) {
+        Map<String, String> conditions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Predicate<SchemaObject> inColumn = part ->
+                server.keepsChecksInColumns() && part.kind() == ObjectKind.CHECK && part.has(Attribute.SPELLING);
+        table.parts().stream()
+                .filter(inColumn)
+                .forEach(check -> conditions.put(check.text(Attribute.SPELLING), check.text(Attribute.CONDITION)));
+        return new Definition(
+                        table.table(),
+                        table.parts().stream().filter(inColumn.negate()).toList())
+                .withParts(part -> part.kind() != ObjectKind.COLUMN || !conditions.containsKey(part.name())
+                        ? part
+                        : part.with(
+                                Attribute.CLAUSES,
+                                Stream.concat(
+                                                part.list(Attribute.CLAUSES).stream(),
+                                                Stream.of("CHECK (" + conditions.get(part.name()) + ")"))
+                                        .toList()));
+    }
+
+    Definition of(Definition parsed) {
+        if (parsed.table().kind() != ObjectKind.TABLE) {
+            return parsed;
         }
+        Definition given = withChecksInColumns(parsed);
         List<SchemaObject> parts = new ArrayList<>();
         for (SchemaObject column : given.columns()) {
             parts.add(column(column, given.table().text(Attribute.COLLATION))

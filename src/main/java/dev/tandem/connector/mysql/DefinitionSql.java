@@ -114,7 +114,11 @@ final class DefinitionSql {
                                 .apply(column.text(Attribute.COLLATION))
                                 .equals(collations.apply(table.text(Attribute.COLLATION))));
         boolean generated = column.has(Attribute.GENERATED_AS);
-        return Quote.name(column.name()) + " " + type(column) + (ownCollation ? " " + collation(column) : "")
+        return Quote.name(column.name()) + " "
+                + (forMariaDb && column.has(Attribute.SPELLING)
+                        ? type(column).replaceFirst("^\\w*int(?!\\()", "$0(" + column.text(Attribute.SPELLING) + ")")
+                        : type(column))
+                + (ownCollation ? " " + collation(column) : "")
                 + generated(column)
                 + (column.has(Attribute.NOT_NULL) && !(generated && forMariaDb)
                         ? " NOT NULL"
@@ -143,7 +147,7 @@ final class DefinitionSql {
             case PRIMARY_KEY -> "PRIMARY KEY " + parts(key);
             case UNIQUE_KEY -> "UNIQUE " + parts(key);
             case INDEX -> clause(key, Attribute.METHOD, "", " ") + parts(key);
-            case FOREIGN_KEY -> foreignKey(key, action -> !action.equals("RESTRICT"));
+            case FOREIGN_KEY -> foreignKey(key, action -> !action.equals("RESTRICT") && !action.equals("NO ACTION"));
             default -> "CHECK (" + key.text(Attribute.CONDITION) + ")";
         };
     }

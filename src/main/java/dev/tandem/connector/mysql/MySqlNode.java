@@ -7,6 +7,7 @@ import dev.tandem.model.Dialect;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TandemException;
+import dev.tandem.spi.Connector;
 import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
 import dev.tandem.spi.Sequences;
@@ -47,7 +48,7 @@ final class MySqlNode implements Node {
 
     synchronized Server server() {
         if (server == null) {
-            server = new Server(control(), connections.database());
+            server = new Server(control(), connections.database(), Connector.crossesEngines(job));
         }
         return server;
     }

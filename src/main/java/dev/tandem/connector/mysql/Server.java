@@ -34,12 +34,14 @@ final class Server {
     private final String database;
     private final String version;
     private final boolean foldsNames;
+    private final boolean foreignPeer;
     private final long largestPacket;
     private final Map<Integer, Collation> byId = new HashMap<>();
     private final Map<String, Collation> byName = new HashMap<>();
     private final Map<String, String> defaults = new HashMap<>();
 
-    Server(Link link, String database) {
+    Server(Link link, String database, boolean foreignPeer) {
+        this.foreignPeer = foreignPeer;
         this.version = link.one(String.class, "SELECT version()");
         this.foldsNames = link.one(Integer.class, "SELECT @@lower_case_table_names") == 1;
         this.database = foldsNames ? database.toLowerCase(Locale.ROOT) : database;
@@ -80,6 +82,11 @@ final class Server {
 
     boolean isMariaDb() {
         return version.contains("MariaDB");
+    }
+
+    /** MariaDB keeps a check that stood in a column's definition as part of the column. Another engine needs it as a constraint. */
+    boolean keepsChecksInColumns() {
+        return isMariaDb() && !foreignPeer;
     }
 
     boolean isAtLeast(int... wanted) {

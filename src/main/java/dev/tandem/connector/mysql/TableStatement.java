@@ -230,6 +230,9 @@ final class TableStatement {
         changed = attributes.contains(Attribute.COLLATION)
                 ? changed.with(Attribute.CHARACTER_SET, wanted.list(Attribute.CHARACTER_SET))
                 : changed;
+        changed = attributes.contains(Attribute.TYPE)
+                ? changed.with(Attribute.SPELLING, wanted.list(Attribute.SPELLING))
+                : changed;
         boolean moves = attributes.contains(Attribute.AFTER) && wanted.has(Attribute.AFTER);
         columns.set(
                 place,
@@ -257,7 +260,17 @@ final class TableStatement {
                     place,
                     new Column(
                             columns.get(place).live(),
-                            columns.get(place).wanted().renamed(to),
+                            columns.get(place)
+                                    .wanted()
+                                    .renamed(to)
+                                    .with(
+                                            Attribute.CLAUSES,
+                                            columns.get(place).wanted().list(Attribute.CLAUSES).stream()
+                                                    .map(clause -> clause.startsWith("CHECK")
+                                                            ? Mentions.renamed(
+                                                                    clause, from::equalsIgnoreCase, to, Dialect.MYSQL)
+                                                            : clause)
+                                                    .toList()),
                             false));
             renamed.add(columns.get(place).wanted());
             unrepeatable = true;

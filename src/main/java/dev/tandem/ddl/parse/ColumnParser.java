@@ -68,7 +68,11 @@ final class ColumnParser {
             throw in.expected("a data type");
         }
         SqlType written = SqlType.read(in);
-        column.set(Attribute.TYPE, TypeSpelling.of(written, in.dialect()).toString());
+        SqlType spelled = TypeSpelling.of(written, in.dialect());
+        column.set(Attribute.TYPE, spelled.toString());
+        if (in.in(Dialect.MYSQL) && spelled.name().endsWith("int")) {
+            column.set(Attribute.SPELLING, spelled.arguments().isEmpty() ? written.arguments() : List.of());
+        }
         if (in.in(Dialect.MYSQL) && written.name().matches("n(char|varchar|ational).*")) {
             column.set(Attribute.CHARACTER_SET, "utf8mb3");
         }

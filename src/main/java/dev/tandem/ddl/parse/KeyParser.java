@@ -113,7 +113,10 @@ final class KeyParser {
         if (in.is("CHECK")) {
             int start = in.place();
             in.next();
-            finish(check(name), "", start);
+            finish(
+                    check(name).set(Attribute.SPELLING, in.in(Dialect.MYSQL) ? List.of(column.name()) : List.of()),
+                    "",
+                    start);
         } else if (in.accept("FOREIGN", "KEY") || in.is("REFERENCES")) {
             Draft key = with(new Draft(ObjectKind.FOREIGN_KEY, name), in.is("(") ? parts(in) : parts);
             int start = in.place();

@@ -55,7 +55,7 @@ public final class Mentions {
         return names.stream().map(each -> column.test(each) ? name : each).toList();
     }
 
-    private static String renamed(String expression, Predicate<String> column, String name, Dialect dialect) {
+    public static String renamed(String expression, Predicate<String> column, String name, Dialect dialect) {
         Tokens in = Tokens.of(expression, dialect);
         StringBuilder text = new StringBuilder();
         while (!in.atEnd()) {
