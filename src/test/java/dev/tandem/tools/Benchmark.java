@@ -41,8 +41,10 @@ public final class Benchmark {
         for (Engine engine : Engine.named("MY").stream().filter(wanted).toList()) {
             EngineBenchmark.besideReplica(engine);
         }
-        if (wanted.test("across")) {
-            EngineBenchmark.besideDebezium();
+        for (Engine engine : Engine.named("MY").stream()
+                .filter(engine -> wanted.test(engine + "-postgresql"))
+                .toList()) {
+            EngineBenchmark.besideDebezium(engine);
         }
     }
 

@@ -6,21 +6,25 @@ import dev.tandem.support.Engine;
 import dev.tandem.support.LocalServer;
 import dev.tandem.support.MySqlDatabase;
 import dev.tandem.support.MySqlServer;
+import dev.tandem.support.Pair;
 import dev.tandem.support.PostgresServer;
 import dev.tandem.support.Store;
 import dev.tandem.support.Sysbench;
 import dev.tandem.support.Tandem;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Drains sysbench's backlog from MySQL and MariaDB beside their own replicas, and between engines beside the same job on Debezium. */
 final class EngineBenchmark {
     private static final String TITLE = "sysbench write-only";
 
+    private static final String WITHOUT_SYNCS = "SET GLOBAL sync_binlog = 0, GLOBAL innodb_flush_log_at_trx_commit = 2";
+
     private EngineBenchmark() {}
 
-    /** Commits are as durable as each server's defaults for a primary make them, on the replica too. */
+    /** Each commit waits for the disk. */
     private static MySqlServer server(Engine engine, int offset) {
         return new MySqlServer(
                 engine,
@@ -44,6 +48,7 @@ final class EngineBenchmark {
                 "--tables=4",
                 "--table-size=" + Timings.count(100_000),
                 "--auto-inc=off",
+                "--rand-type=uniform",
                 "--threads=4",
                 "--time=0",
                 "--events=" + Timings.count(100_000),
@@ -54,7 +59,7 @@ final class EngineBenchmark {
         source.run(
                 source.engine() == Engine.POSTGRESQL
                         ? "ALTER DATABASE " + ((Database) source).name() + " SET synchronous_commit = off"
-                        : "SET GLOBAL sync_binlog = 0, GLOBAL innodb_flush_log_at_trx_commit = 2");
+                        : WITHOUT_SYNCS);
         sysbench(source, "run");
         source.run(
                 source.engine() == Engine.POSTGRESQL
@@ -87,6 +92,8 @@ final class EngineBenchmark {
         try (MySqlServer east = server(engine, 1);
                 MySqlServer west = server(engine, 2);
                 MySqlServer replica = server(engine, 2)) {
+            // A replica that waits for its disk at each commit is many times slower, and no hard peer.
+            replica.run(WITHOUT_SYNCS);
             replica.follow(east);
             Timings.heading(engine + " " + east.run("SELECT version()"), "Its replica, 4 workers");
             Timings.row(TITLE, tandemFirst -> {
@@ -109,38 +116,42 @@ final class EngineBenchmark {
         }
     }
 
-    static void besideDebezium() throws SQLException {
-        Timings.heading("Between engines", "The same job on Debezium");
-        for (Engine engine : Engine.named("MY")) {
-            for (boolean fromPostgres : List.of(false, true)) {
-                Timings.row(
-                        TITLE + ", " + (fromPostgres ? "postgresql to " + engine : engine + " to postgresql"),
-                        tandemFirst -> {
-                            double first = across(engine, fromPostgres, !tandemFirst);
-                            double second = across(engine, fromPostgres, tandemFirst);
-                            return new Timings.Times(tandemFirst ? first : second, tandemFirst ? second : first);
-                        });
-            }
+    static void besideDebezium(Engine engine) throws SQLException {
+        Timings.heading(engine + " and postgresql", "The same job on Debezium");
+        try (MySqlServer mysql = server(engine, 1);
+                PostgresServer postgres = new LocalServer(Benchmark.SETTINGS)) {
+            across(
+                    engine + " to postgresql",
+                    () -> new Pair(MySqlDatabase.create(mysql), Database.create(postgres), new Tandem()));
+            across(
+                    "postgresql to " + engine,
+                    () -> new Pair(Database.create(postgres), MySqlDatabase.create(mysql), new Tandem()));
         }
     }
 
-    /** Each job has fresh servers, so that neither reads the other's log. */
-    private static double across(Engine engine, boolean fromPostgres, boolean debezium) throws SQLException {
-        try (MySqlServer mysql = server(engine, 1);
-                PostgresServer postgres = new LocalServer(Benchmark.SETTINGS);
-                Tandem tandem = new Tandem()) {
-            Store source = fromPostgres ? Database.create(postgres) : MySqlDatabase.create(mysql);
-            Store target = fromPostgres ? MySqlDatabase.create(mysql) : Database.create(postgres);
-            prepare(source);
+    private static void across(String title, Supplier<Pair> pairs) throws SQLException {
+        Timings.row(TITLE + ", " + title, tandemFirst -> {
+            double first = across(pairs, !tandemFirst);
+            double second = across(pairs, tandemFirst);
+            return new Timings.Times(tandemFirst ? first : second, tandemFirst ? second : first);
+        });
+    }
+
+    /** Each job has a backlog of its own, so that neither reads the other's log. */
+    private static double across(Supplier<Pair> pairs, boolean debezium) throws SQLException {
+        try (Pair nodes = pairs.get()) {
+            prepare(nodes.east());
             startAndPause(
-                    tandem,
-                    source,
-                    target,
+                    nodes.tandem(),
+                    nodes.east(),
+                    nodes.west(),
                     debezium ? new String[] {"east.capture: debezium", "west.capture: debezium"} : new String[0]);
-            (fromPostgres ? source : target).run("VACUUM ANALYZE; CHECKPOINT");
-            write(source);
-            double seconds = drain(tandem, target);
-            Contents.assertSameRows(source, target, tandem::log);
+            nodes.both().stream()
+                    .filter(Database.class::isInstance)
+                    .forEach(node -> node.run("VACUUM ANALYZE; CHECKPOINT"));
+            write(nodes.east());
+            double seconds = drain(nodes.tandem(), nodes.west());
+            nodes.assertSameRows();
             return seconds;
         }
     }
