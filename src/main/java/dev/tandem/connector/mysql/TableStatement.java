@@ -69,34 +69,6 @@ final class TableStatement {
         });
     }
 
-    /** For an event of a script, where nothing is known of the node. */
-    static List<String> alone(DdlEvent event) {
-        SchemaObject top = event.subject().top();
-        if (event.subject().holder() == null
-                && (event.action() != Action.CREATE || event.kind() == ObjectKind.VIEW)
-                && (event.action() != Action.ALTER || event.kind() == ObjectKind.VIEW)) {
-            return List.of(
-                    switch (event.action()) {
-                        case CREATE, ALTER -> DefinitionSql.view(top, "");
-                        case RENAME ->
-                            "RENAME TABLE " + Quote.name(event.before().object().name()) + " TO "
-                                    + Quote.name(top.name());
-                        case DROP, TRUNCATE -> event.action() + " " + event.kind() + " " + Quote.name(top.name());
-                    });
-        }
-        boolean creates = event.action() == Action.CREATE;
-        TableStatement statement = new TableStatement(
-                creates && event.subject().holder() == null
-                        ? Optional.empty()
-                        : Optional.of(new Definition(
-                                top,
-                                creates ? List.of() : List.of(event.before().object()))),
-                DdlWriter.Mode.FORWARD,
-                DefinitionSql.LITERAL);
-        statement.add(event);
-        return statement.statements();
-    }
-
     /** Whether running the statements a second time could do harm. */
     boolean isUnrepeatable() {
         return unrepeatable;
