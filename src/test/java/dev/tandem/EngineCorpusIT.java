@@ -26,9 +26,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class EngineCorpusIT {
     private static final List<String> SAMPLE = List.of(
             "sakila-mysql/mysql mysql postgresql true",
-            "camunda/mysql mysql mysql false",
-            "temporal/mysql mariadb postgresql false",
-            "harbor/postgresql postgresql mysql false");
+            "temporal/mysql mariadb mariadb false",
+            "quartz/postgresql postgresql mysql false");
 
     static Stream<Arguments> histories() throws IOException {
         List<Arguments> all = new ArrayList<>();

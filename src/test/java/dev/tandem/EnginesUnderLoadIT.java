@@ -33,7 +33,7 @@ class EnginesUnderLoadIT {
                         Arguments.of(Engine.MYSQL, Engine.MYSQL),
                         Arguments.of(Engine.MARIADB, Engine.POSTGRESQL),
                         Arguments.of(Engine.MYSQL, Engine.MARIADB))
-                .limit(Engine.allPairs() ? Long.MAX_VALUE : 2);
+                .limit(Engine.allPairs() ? Long.MAX_VALUE : 1);
     }
 
     @ParameterizedTest

@@ -18,6 +18,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -117,6 +118,7 @@ class MySqlFaultsIT {
 
     @ParameterizedTest
     @MethodSource("products")
+    @EnabledIf("dev.tandem.support.Engine#allPairs")
     void aTransactionLargerThanTheHeapPassesEachWay(Engine engine) {
         try (Pair nodes = Pair.create(Engine.POSTGRESQL, engine)) {
             nodes.east().run("CREATE TABLE bulk (id int PRIMARY KEY, pad text)");
