@@ -9,6 +9,8 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -137,7 +139,12 @@ public final class Contents {
         if (type.matches("bytea|.*(blob|binary)|geometry|point")) {
             return row.getBytes(i) == null ? "NULL" : HexFormat.of().formatHex(row.getBytes(i));
         }
-        String text = row.getString(i);
+        // The MariaDB driver drops the zeros that begin a fraction of a second when it prints one.
+        boolean misprinted = type.matches("datetime|timestamp") && row.getObject(i) != null;
+        String text = misprinted
+                ? row.getObject(i, LocalDateTime.class)
+                        .format(DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS"))
+                : row.getString(i);
         if (text == null) {
             return "NULL";
         } else if (type.equals("bool") || type.equals("bit")) {
