@@ -136,6 +136,16 @@
       <version>1.15.0</version>
     </dependency>
     <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+      <version>0.10.1</version>
+    </dependency>
+    <dependency>
       <!-- A key-value file, for the part of the conflict index that does not fit in memory. -->
       <groupId>com.h2database</groupId>
       <artifactId>h2-mvstore</artifactId>

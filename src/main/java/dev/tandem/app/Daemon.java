@@ -5,6 +5,7 @@ import dev.tandem.job.DataDirectory;
 import dev.tandem.job.Jobs;
 import dev.tandem.model.TandemException;
 import dev.tandem.web.DdlController;
+import dev.tandem.web.DefinitionsController;
 import dev.tandem.web.JobMetrics;
 import dev.tandem.web.JobsController;
 import dev.tandem.web.JobsHealth;
@@ -33,7 +34,14 @@ import org.springframework.core.env.MapPropertySource;
 /** Runs the jobs, and the HTTP server beside them. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({JobsController.class, DdlController.class, Problems.class, JobsHealth.class, JobMetrics.class})
+@Import({
+    JobsController.class,
+    DefinitionsController.class,
+    DdlController.class,
+    Problems.class,
+    JobsHealth.class,
+    JobMetrics.class
+})
 final class Daemon {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
 
@@ -110,7 +118,7 @@ final class Daemon {
                                     settings.http().address(),
                                     "server.port",
                                     settings.http().port())));
-            context.getBeanFactory().registerSingleton("settings", settings);
+
             context.getBeanFactory().registerSingleton("jobs", jobs);
             context.getBeanFactory().registerSingleton("tokenFilter", tokenFilter);
         });

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tandem.job.DataDirectory;
 import dev.tandem.job.DdlOperations;
+import dev.tandem.job.JobOperations;
 import dev.tandem.job.JobStatus;
 import dev.tandem.job.Operations;
 import dev.tandem.job.Problem;
@@ -61,6 +62,16 @@ final class ApiClient implements Operations {
     }
 
     @Override
+    public JobStatus restart(String job) {
+        return call("POST", path(job) + "/restart", JobStatus.class);
+    }
+
+    @Override
+    public JobOperations jobs() {
+        return new JobClient(this);
+    }
+
+    @Override
     public JobStatus stop(String job) {
         return call("POST", path(job) + "/stop", JobStatus.class);
     }
@@ -97,11 +108,11 @@ final class ApiClient implements Operations {
     }
 
     <T> T call(String method, String path, Class<T> type) {
-        return call(method, path, "", type);
+        return call(method, path, new byte[0], type);
     }
 
     /** The JDK's older client starts in a fraction of the newer one's time, which is most of a command's. */
-    <T> T call(String method, String path, String text, Class<T> type) {
+    <T> T call(String method, String path, byte[] bytes, Class<T> type) {
         URI api = data.address().orElseThrow(this::noDaemon);
         try {
             HttpURLConnection connection =
@@ -113,7 +124,7 @@ final class ApiClient implements Operations {
             connection.setRequestProperty("Accept", "application/json");
             if (method.equals("POST")) {
                 // With a fixed length, the client never sends a request a second time by itself.
-                byte[] bytes = text.getBytes(UTF_8);
+
                 connection.setDoOutput(true);
                 connection.setFixedLengthStreamingMode(bytes.length);
                 connection.setRequestProperty("Content-Type", "text/plain");

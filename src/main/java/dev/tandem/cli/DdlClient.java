@@ -2,6 +2,7 @@ package dev.tandem.cli;
 
 import static dev.tandem.cli.ApiClient.parameter;
 import static dev.tandem.cli.ApiClient.path;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.tandem.info.InfoLine;
@@ -69,7 +70,7 @@ final class DdlClient implements DdlOperations {
                                 script.defaults() == null
                                         ? null
                                         : script.defaults().value()),
-                script.text(),
+                script.text().getBytes(UTF_8),
                 ScriptRun.Report.class);
     }
 

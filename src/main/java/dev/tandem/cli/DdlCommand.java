@@ -3,6 +3,7 @@ package dev.tandem.cli;
 import static dev.tandem.cli.TandemCommand.CLEAN;
 import static dev.tandem.cli.TandemCommand.FINDINGS;
 
+import dev.tandem.config.JobSettings;
 import dev.tandem.config.Times;
 import dev.tandem.ddl.parse.DdlParser;
 import dev.tandem.ddl.translate.Translator;
@@ -141,7 +142,9 @@ final class DdlCommand {
     int list(@Parameters(paramLabel = "JOB", arity = "0..1", description = "Default: every job") @Nullable String job) {
         List<RecordView> events = root.anywhere(operations -> (job != null
                         ? Stream.of(job)
-                        : operations.status().stream().map(JobStatus::name))
+                        : operations.status().stream()
+                                .filter(each -> each.kind() == JobSettings.Kind.REPLICATE)
+                                .map(JobStatus::name))
                 .flatMap(name -> operations.ddl().open(name).stream())
                 .toList());
         root.print(

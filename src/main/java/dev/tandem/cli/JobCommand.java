@@ -1,29 +1,172 @@
 package dev.tandem.cli;
 
+import static dev.tandem.cli.TandemCommand.CLEAN;
+import static dev.tandem.cli.TandemCommand.FINDINGS;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tandem.config.JobSettings;
+import dev.tandem.copy.RunReport;
 import dev.tandem.job.JobStatus;
+import dev.tandem.job.Operations;
+import dev.tandem.job.Outcome;
+import dev.tandem.model.Lines;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-/** The verbs under {@code tandem job}. */
-@Command(name = "job", description = "Stop or start one job.")
+/** The verbs under {@code tandem job}. A copy runs in the daemon if one answers, and otherwise in this process. */
+@Command(
+        name = "job",
+        description = "Create, run, change and look at jobs.",
+        footer = {
+            "",
+            "Examples:",
+            "  tandem job move nightly",
+            "  tandem job move -f datamover.xml",
+            "  tandem job restart nightly",
+            "  tandem job edit nightly -f nightly.yml"
+        })
 final class JobCommand {
+    private static final Duration REFRESH = Duration.ofMillis(250);
+
+    /** How a verb that starts a run follows it. */
+    static final class Following {
+        @Option(
+                names = "--detach",
+                description = "Leave a copy to the daemon, and return once it has passed its checks.")
+        boolean detach;
+
+        @Option(names = "--progress", description = "Draw the progress bar also where standard error is no terminal.")
+        boolean progress;
+    }
+
+    /** What {@code job status --json} prints. */
+    record Details(@JsonUnwrapped JobStatus job, List<RunReport> runs) {}
+
     @ParentCommand
     TandemCommand root;
 
-    @Command(name = "start", description = "Start a job that is stopped or has failed.")
-    int start(@Parameters(paramLabel = "JOB") String job) {
-        JobStatus status = root.daemon().start(job);
+    @Command(name = "create", description = "Check a job against its nodes, compare its DDL, and keep it.")
+    int create(@Mixin JobChoice job) {
+        return defined(root.anywhere(operations -> operations.jobs().create(job.request())), "created");
+    }
+
+    @Command(name = "edit", description = "Replace a job's settings, and take its source's tables as they are now.")
+    int edit(@Mixin JobChoice job) {
+        return defined(root.anywhere(operations -> operations.jobs().edit(job.request())), "edited");
+    }
+
+    private int defined(Outcome outcome, String verb) {
+        root.print(
+                outcome,
+                Stream.concat(
+                                outcome.notes().stream().map(note -> "Note: " + note),
+                                Stream.of("Job " + outcome.job().name() + " is " + verb + "."))
+                        .toList());
+        return CLEAN;
+    }
+
+    @Command(name = "move", description = "Create a job and start it. A copy runs to its end.")
+    int move(@Mixin JobChoice job, @Mixin Following following) {
+        return run(following, operations -> {
+            Outcome outcome = operations.jobs().move(job.request());
+            outcome.notes().forEach(note -> root.errors().println(Lines.single("Note: " + note)));
+            return outcome.job();
+        });
+    }
+
+    @Command(name = "start", description = "Start a job that is not running. A copy begins anew, and runs to its end.")
+    int start(@Parameters(paramLabel = "JOB") String job, @Mixin Following following) {
+        return run(following, operations -> operations.start(job));
+    }
+
+    @Command(
+            name = "restart",
+            description =
+                    "Resume a copy that has failed or was stopped, without its finished parts; stop and start any other job.")
+    int restart(@Parameters(paramLabel = "JOB") String job, @Mixin Following following) {
+        return run(following, operations -> operations.restart(job));
+    }
+
+    private int run(Following following, Function<Operations, JobStatus> start) {
+        JobStatus status = following.detach
+                ? start.apply(root.daemon())
+                : root.anywhere(operations -> follow(operations, start.apply(operations), following));
         root.print(status, StatusText.of(status));
-        return TandemCommand.exitStatus(status, status.state() == JobStatus.State.RUNNING);
+        boolean well = status.healthy() && status.state() != JobStatus.State.STARTING;
+        return status.state() == JobStatus.State.DONE && !well ? FINDINGS : TandemCommand.exitStatus(status, well);
+    }
+
+    /** From Java 22 on there may be a console without a terminal, which only costs a bar in a log. */
+    @SuppressWarnings("SystemConsoleNull")
+    private JobStatus follow(Operations operations, JobStatus started, Following following) {
+        JobStatus status = started;
+        boolean shown = following.progress || System.console() != null;
+        try (RowsBar bar = new RowsBar(status.name(), root.errors())) {
+            while (status.kind() != JobSettings.Kind.REPLICATE && status.state() == JobStatus.State.RUNNING) {
+                status = operations
+                        .await(status.name(), shown ? REFRESH : Duration.ofMinutes(1))
+                        .job();
+                if (shown && status.run() != null) {
+                    bar.show(status.run());
+                }
+            }
+        }
+        return status;
     }
 
     @Command(
             name = "stop",
-            description = "Stop a job until it, or the daemon, is started again. The nodes keep their logs for it.")
+            description =
+                    "Stop a job and its schedule until it, or the daemon, is started again. The nodes keep their logs for a replicate job.")
     int stop(@Parameters(paramLabel = "JOB") String job) {
-        JobStatus status = root.daemon().stop(job);
+        JobStatus status = root.anywhere(operations -> operations.stop(job));
         root.print(status, StatusText.of(status));
-        return TandemCommand.CLEAN;
+        return CLEAN;
+    }
+
+    @Command(
+            name = "delete",
+            description = "Forget a job and its runs, and remove its staging tables. Copied rows stay.")
+    int delete(
+            @Parameters(paramLabel = "JOB") String job,
+            @Option(names = "--force", description = "Leave the nodes as they are, as for one that is gone.")
+                    boolean force) {
+        List<String> notes = root.anywhere(operations -> operations.jobs().delete(job, force));
+        root.print(
+                notes,
+                List.of(
+                        notes.isEmpty()
+                                ? "Job " + job + " is deleted."
+                                : "Its runs are deleted; " + String.join("; ", notes) + "."));
+        return CLEAN;
+    }
+
+    @Command(name = "list", description = "List all jobs, each with its state and its last run.")
+    int list() {
+        List<JobStatus> jobs = root.anywhere(Operations::status);
+        root.print(jobs, RunText.list(jobs));
+        return CLEAN;
+    }
+
+    @Command(name = "status", description = "Show one job, and its runs.")
+    int status(
+            @Parameters(paramLabel = "JOB") String job,
+            @Option(names = "--runs", defaultValue = "10", description = "How many. Default: 10") int limit) {
+        Details details = root.anywhere(operations ->
+                new Details(operations.status(job), operations.jobs().runs(job, limit)));
+        root.print(
+                details,
+                Stream.concat(
+                                StatusText.of(details.job()).stream(),
+                                details.runs().stream().skip(1).map(run -> "  " + RunText.summary(run)))
+                        .toList());
+        return details.job().clean() || details.job().state() == JobStatus.State.STOPPED ? CLEAN : FINDINGS;
     }
 }

@@ -2,6 +2,7 @@ package dev.tandem.cli;
 
 import dev.tandem.job.JobStatus;
 import dev.tandem.replicate.DirectionStatus;
+import dev.tandem.schema.compare.DdlReport;
 import dev.tandem.state.TableState;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,17 @@ final class StatusText {
     static List<String> of(JobStatus job) {
         List<String> lines = new ArrayList<>();
         lines.add(job.name() + ": " + job.state().label() + (job.problem().isEmpty() ? "" : ". " + job.problem()));
+        DdlReport compared = job.run() == null ? job.mismatch() : job.run().ddl();
+        lines.addAll(compared == null ? List.of() : DdlReportText.differences(compared));
+        lines.addAll(job.run() == null ? List.of() : RunText.of(job.run()));
+        JobStatus.Timing timing = job.timing();
+        if (timing != null) {
+            lines.add("  schedule " + timing.schedule() + ": "
+                    + (timing.nextRun() == null ? "not being kept" : "next run at " + timing.nextRun())
+                    + (timing.overdueSeconds() > 0
+                            ? String.format(Locale.ROOT, ", overdue by %.0f s", timing.overdueSeconds())
+                            : ""));
+        }
         job.directions().forEach(direction -> lines.addAll(of(direction)));
         job.directions().stream()
                 .filter(direction -> direction.heldEvents() + direction.failedEvents() > 0)

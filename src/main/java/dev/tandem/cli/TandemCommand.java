@@ -17,6 +17,8 @@ import dev.tandem.model.DefaultRule;
 import dev.tandem.model.Lines;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.Resync;
+import dev.tandem.schema.compare.DdlMismatch;
+import dev.tandem.schema.compare.DdlReport;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -44,13 +46,14 @@ import tools.jackson.databind.json.JsonMapper;
 @Command(
         name = "tandem",
         description = "Keeps databases in step while both take writes, schema changes included.",
-        subcommands = {JobCommand.class, DdlCommand.class},
+        subcommands = {JobCommand.class, CompareCommand.class, DdlCommand.class},
         footer = {
             "",
             "Examples:",
             "  tandem check --sql -c tandem.yml",
             "  tandem run",
             "  tandem wait shop --timeout 5m",
+            "  tandem job move -f datamover.xml",
             "  tandem resync shop orders --from east",
             "",
             "Exit status: 0 clean, 1 findings, 2 could not run."
@@ -107,8 +110,9 @@ public final class TandemCommand {
     }
 
     private int fail(TandemException failure) {
+        DdlReport mismatch = DdlMismatch.reportOf(failure);
         err.println(failure.getMessage());
-        print(Problem.of(failure), List.of());
+        print(Problem.of(failure), mismatch == null ? List.of() : DdlReportText.differences(mismatch));
         return failure.nature() == TandemException.Nature.FINDING ? FINDINGS : FAILURE;
     }
 
@@ -137,11 +141,19 @@ public final class TandemCommand {
             if (!e.code().equals(ApiClient.NO_DAEMON)) {
                 throw e;
             }
-            try (Jobs jobs = new Jobs(file().settings())) {
+            try (Jobs jobs = inProcess()) {
                 return work.apply(jobs);
             }
         }
         return work.apply(operations);
+    }
+
+    Jobs inProcess() {
+        return new Jobs(file().settings());
+    }
+
+    PrintWriter errors() {
+        return err;
     }
 
     String script(@Nullable Path file) {
@@ -168,7 +180,7 @@ public final class TandemCommand {
     static int exitStatus(JobStatus job, boolean clean) {
         boolean couldNotRun = job.state() != JobStatus.State.RUNNING
                 && job.state() != JobStatus.State.STARTING
-                && !job.problem().startsWith("DDL_MISMATCH");
+                && !job.problem().startsWith(DdlMismatch.CODE);
         return clean ? CLEAN : couldNotRun ? FAILURE : FINDINGS;
     }
 
@@ -219,10 +231,11 @@ public final class TandemCommand {
                                 "BAD_USAGE", "--timeout must be a length of time such as 500ms, 90s or 5m")));
         WaitResult result = awaitWithDaemon(job, deadline);
         boolean clean = result.caughtUp() && result.job().clean();
-        boolean ended =
-                result.job().state() == JobStatus.State.FAILED || result.job().state() == JobStatus.State.STOPPED;
+        boolean ended = result.job().state() == JobStatus.State.FAILED
+                || result.job().state() == JobStatus.State.STOPPED
+                || result.job().state() == JobStatus.State.READY;
         List<String> lines = new ArrayList<>(
-                clean || ended
+                clean || ended || result.job().state() == JobStatus.State.DONE
                         ? List.of()
                         : List.of(
                                 result.caughtUp()

@@ -39,7 +39,7 @@ final class DdlSections {
             policy.required(key);
             if (policies.put(
                             types(policy, key, key),
-                            policy.choice(key, DdlSettings.Policy.APPLY, byName(DdlSettings.Policy.values())))
+                            policy.constant(key, DdlSettings.Policy.values()).orElseThrow())
                     != null) {
                 throw policy.error(key, "is given twice; remove one");
             }
@@ -58,11 +58,6 @@ final class DdlSections {
                                 .toList(),
                         List.of()),
                 DefaultRule.in(environment).orElse(defaults(job, defaults(root))));
-    }
-
-    private static <E extends Enum<E>> Map<String, E> byName(E[] values) {
-        return Stream.of(values)
-                .collect(Collectors.toMap(value -> value.name().toLowerCase(Locale.ROOT), value -> value));
     }
 
     private static EventTypes types(Section section, String key, String typed) {

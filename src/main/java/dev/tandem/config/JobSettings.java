@@ -1,22 +1,31 @@
 package dev.tandem.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.tandem.model.InfoSettings;
+import dev.tandem.model.TableName;
 import dev.tandem.model.TandemException;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One replicate job. */
+/** One job. What its kind has no use for has its default. */
 public record JobSettings(
         String name,
+        Kind kind,
         NodeSettings source,
         NodeSettings target,
         boolean bidirectional,
         boolean forwardDdl,
-        boolean compareDdl,
         TableSelection tables,
+        Scopes scopes,
+        SchemaHandling schemaHandling,
+        @Nullable Schedule schedule,
         InitialCopy initialCopy,
         Map<String, String> roleMap,
         int copyWorkers,
@@ -24,6 +33,17 @@ public record JobSettings(
         DdlSettings ddl,
         InfoSettings info,
         ValueSettings values) {
+
+    public enum Kind {
+        REPLICATE,
+        COPY,
+        COMPARE;
+
+        @JsonValue
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
 
     /** What the first start does with a target table. */
     public enum InitialCopy {
@@ -37,12 +57,56 @@ public record JobSettings(
     /** The settings that the state on the nodes is only valid for. */
     public String definition() {
         return "source %s, target %s, bidirectional %s, tables %s, exclude-tables %s"
-                .formatted(
-                        withCapture(source),
-                        withCapture(target),
-                        bidirectional,
-                        new TreeSet<>(tables.included()),
-                        new TreeSet<>(tables.excluded()));
+                        .formatted(
+                                withCapture(source),
+                                withCapture(target),
+                                bidirectional,
+                                new TreeSet<>(tables.included()),
+                                new TreeSet<>(tables.excluded()))
+                + scopes.mapping();
+    }
+
+    /** Changes when the job is edited in a way that bears on its tables or its runs. */
+    public String fingerprint() {
+        return UUID.nameUUIDFromBytes(String.join(
+                                " ", definition(), scopes.toString(), schemaHandling.label(), String.valueOf(schedule))
+                        .getBytes(UTF_8))
+                .toString();
+    }
+
+    public boolean replicates() {
+        return kind == Kind.REPLICATE;
+    }
+
+    /** Where no scope says, only the copy of a whole schema goes without. */
+    public boolean comparesDdl(TableName table) {
+        return scopes.comparesDdl(table, kind != Kind.COPY || tables.names(table));
+    }
+
+    /** Whether a column that only the target has is one that the source is about to get. */
+    public boolean expectsNewerColumns() {
+        return bidirectional && forwardDdl && !scopes.excludesColumns();
+    }
+
+    public JobSettings selecting(TableSelection other) {
+        return new JobSettings(
+                name,
+                kind,
+                source,
+                target,
+                bidirectional,
+                forwardDdl,
+                other,
+                scopes,
+                schemaHandling,
+                schedule,
+                initialCopy,
+                roleMap,
+                copyWorkers,
+                conflictRetention,
+                ddl,
+                info,
+                values);
     }
 
     /** Each way of reading a log has positions of its own. */

@@ -14,7 +14,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.text.StringSubstitutor;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
@@ -157,6 +159,17 @@ final class Section {
                 "one of " + new TreeSet<>(choices.keySet()));
     }
 
+    /** A constant's name, with a hyphen or an underscore between its words. */
+    <E extends Enum<E>> Optional<E> constant(String key, E[] constants) {
+        Map<String, E> byName = Stream.of(constants)
+                .collect(Collectors.toMap(
+                        constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-'), constant -> constant));
+        return text(key)
+                .map(text -> Optional.ofNullable(
+                                byName.get(text.strip().toLowerCase(Locale.ROOT).replace('_', '-')))
+                        .orElseThrow(() -> error(key, "must be one of " + new TreeSet<>(byName.keySet()))));
+    }
+
     boolean flag(String key, boolean fallback) {
         Map<String, Boolean> words =
                 Map.of("true", true, "yes", true, "on", true, "false", false, "no", false, "off", false);
@@ -212,7 +225,10 @@ final class Section {
     }
 
     private TandemException errorAt(@Nullable Node place, String text) {
-        String line = place == null ? "" : " line " + (place.getStartMark().getLine() + 1);
+        // A Data Mover job has been rewritten, so its lines are not those of the file.
+        String line = place == null || file.toLowerCase(Locale.ROOT).endsWith(".xml")
+                ? ""
+                : " line " + (place.getStartMark().getLine() + 1);
         return TandemException.refused("BAD_CONFIGURATION", file + line + ": " + text);
     }
 }

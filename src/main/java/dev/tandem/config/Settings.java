@@ -1,24 +1,17 @@
 package dev.tandem.config;
 
-import dev.tandem.model.TandemException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Supplier;
 
-/** The validated contents of tandem.yml. */
+/** The validated contents of tandem.yml. {@code again} reads the file as it is then. */
 public record Settings(
         Path dataDir,
         Http http,
         RepositorySettings repository,
         Map<String, NodeSettings> nodes,
-        Map<String, JobSettings> jobs) {
+        Map<String, JobSettings> jobs,
+        JobReader reader,
+        Supplier<Settings> again) {
     public record Http(String address, int port) {}
-
-    public JobSettings job(String name) {
-        JobSettings job = jobs.get(name);
-        if (job == null) {
-            throw TandemException.refused(
-                    "UNKNOWN_JOB", "there is no job named " + name + "; the jobs are " + jobs.keySet());
-        }
-        return job;
-    }
 }

@@ -14,8 +14,11 @@ import org.springframework.util.PatternMatchUtils;
  * {@code *} stands for any run of characters.
  */
 public record TableSelection(List<String> included, List<String> excluded) {
+    /** How the names of a copy job's working tables begin. */
+    public static final String STAGING = "tandem_stage_";
+
     /** Liquibase's lock belongs to one node: on the other it would keep migrations out, or let two in. */
-    private static final String MIGRATION_LOCK = "databasechangeloglock";
+    private static final List<String> NEVER = List.of("databasechangeloglock", STAGING + "*");
 
     /** A regular expression over "schema.table" that means the same to Java and to the servers. */
     public String includedRegex() {
@@ -23,18 +26,42 @@ public record TableSelection(List<String> included, List<String> excluded) {
     }
 
     public String excludedRegex() {
-        return regex(Stream.concat(excluded.stream(), Stream.of(MIGRATION_LOCK)).toList());
+        return regex(Stream.concat(excluded.stream(), NEVER.stream()).toList());
     }
 
     /** Whether a pattern under {@code included} matches. */
     public boolean includes(TableName table) {
-        String name = table.toString().toLowerCase(Locale.ROOT);
-        return included.stream()
-                .anyMatch(pattern ->
-                        PatternMatchUtils.simpleMatch(qualified(pattern).toLowerCase(Locale.ROOT), name));
+        return matches(included.stream(), table);
     }
 
-    private static String qualified(String pattern) {
+    /** Whether the table is the job's. */
+    public boolean selects(TableName table) {
+        return (included.isEmpty() || includes(table))
+                && !matches(Stream.concat(excluded.stream(), NEVER.stream()), table);
+    }
+
+    /** Whether the table is asked for by its name, and not just as part of its schema. */
+    public boolean names(TableName table) {
+        return matches(included.stream().filter(pattern -> !isWholeSchema(pattern)), table);
+    }
+
+    /** Whether all that a schema holds is asked for. */
+    public boolean takesWhole(String schema) {
+        return included.isEmpty()
+                || matches(included.stream().filter(TableSelection::isWholeSchema), new TableName(schema, ""));
+    }
+
+    private static boolean isWholeSchema(String pattern) {
+        return qualified(pattern).endsWith(".*");
+    }
+
+    private static boolean matches(Stream<String> patterns, TableName table) {
+        String name = table.toString().toLowerCase(Locale.ROOT);
+        return patterns.anyMatch(
+                pattern -> PatternMatchUtils.simpleMatch(qualified(pattern).toLowerCase(Locale.ROOT), name));
+    }
+
+    public static String qualified(String pattern) {
         return pattern.contains(".") ? pattern : "*." + pattern;
     }
 

@@ -14,8 +14,9 @@ public record ValueSettings(
         Map<String, Map<String, String>> columnTypes,
         boolean zeroDatesToNull,
         boolean stripNul,
-        boolean infinityToNull) {
-    public static final ValueSettings DEFAULT = new ValueSettings(Map.of(), false, false, false);
+        boolean infinityToNull,
+        boolean roundNanoseconds) {
+    public static final ValueSettings DEFAULT = new ValueSettings(Map.of(), false, false, false, false);
 
     public Optional<String> typeOn(String node, String table, String column) {
         return Optional.ofNullable(
@@ -32,13 +33,14 @@ public record ValueSettings(
             }
             types.put(node, columnTypes(byNode.section(node)));
         }
-        Section unfit = job.section("unfit-values").allowing("zero-dates", "nul-characters", "infinity");
+        Section unfit = job.section("unfit-values").allowing("zero-dates", "nul-characters", "infinity", "nanoseconds");
         Map<String, Boolean> nulling = Map.of("park", false, "set-null", true);
         return new ValueSettings(
                 types,
                 unfit.choice("zero-dates", false, nulling),
                 unfit.choice("nul-characters", false, Map.of("park", false, "strip", true)),
-                unfit.choice("infinity", false, nulling));
+                unfit.choice("infinity", false, nulling),
+                unfit.choice("nanoseconds", false, Map.of("refuse", false, "round", true)));
     }
 
     private static Map<String, String> columnTypes(Section columns) {

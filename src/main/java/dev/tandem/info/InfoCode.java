@@ -32,6 +32,10 @@ public enum InfoCode {
     CLAUSE_LEFT_OUT("209I", Group.DDL),
     COPY_STARTED("301I", Group.COPY),
     COPY_FINISHED("302I", Group.COPY),
+    RUN_STARTED("310I", Group.COPY),
+    RUN_DONE("311I", Group.COPY),
+    RUN_NOTE("312W", Group.COPY),
+    RUN_PASSED_OVER("313W", Group.COPY),
     CONFLICTS_SETTLED("401I", Group.CONFLICTS);
 
     private final String code;

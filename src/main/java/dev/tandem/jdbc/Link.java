@@ -1,15 +1,20 @@
 package dev.tandem.jdbc;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.spi.DatabaseException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -19,6 +24,7 @@ public final class Link implements AutoCloseable {
         T run(Connection connection) throws SQLException;
     }
 
+    private static final Logger LOG = LoggerFactory.getLogger(Link.class);
     private static final int ROWS_AT_ONCE = 1000;
 
     private final Connection connection;
@@ -57,11 +63,11 @@ public final class Link implements AutoCloseable {
     }
 
     /** Like {@link #execute}, and returns how many rows the statement matched. */
-    public int count(String sql) {
+    public long count(String sql) {
         return call(open -> {
             try (Statement statement = open.createStatement()) {
                 statement.setEscapeProcessing(false);
-                return statement.executeUpdate(sql);
+                return statement.executeLargeUpdate(sql);
             }
         });
     }
@@ -85,16 +91,62 @@ public final class Link implements AutoCloseable {
         return jdbc.query(sql, (row, number) -> row.getString(1), arguments);
     }
 
+    /** Like {@link #execute}, for a query. NULL comes as the empty string. */
+    public List<List<String>> rows(String sql) {
+        return call(open -> {
+            try (Statement statement = open.createStatement()) {
+                statement.setEscapeProcessing(false);
+                ResultSet result = statement.executeQuery(sql);
+                List<List<String>> rows = new ArrayList<>();
+                while (result.next()) {
+                    List<String> row = new ArrayList<>();
+                    for (int place = 1; place <= result.getMetaData().getColumnCount(); place++) {
+                        row.add(requireNonNullElse(result.getString(place), ""));
+                    }
+                    rows.add(row);
+                }
+                return rows;
+            }
+        });
+    }
+
+    public long number(String sql) {
+        return Long.parseLong(rows(sql).get(0).get(0));
+    }
+
+    /** Switching it on commits. */
+    public void autoCommit(boolean on) {
+        call(open -> {
+            open.setAutoCommit(on);
+            return true;
+        });
+    }
+
+    /** For a failure that is to be reported, whatever has become of the connection. */
+    public void rollBackIfAlive() {
+        try {
+            connection.rollback();
+            connection.setAutoCommit(true);
+        } catch (SQLException e) {
+            abort();
+        }
+    }
+
     public boolean isClosed() {
         return call(Connection::isClosed);
     }
 
     /** Cuts the connection, even while another thread waits on it. */
     public void abort() {
-        call(open -> {
-            open.abort(Runnable::run);
-            return true;
-        });
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException e) {
+            // Some drivers cannot, and others only pretend to.
+            LOG.debug("A connection cannot be cut", e);
+        }
+        if (!isClosed()) {
+            close();
+        }
     }
 
     @Override

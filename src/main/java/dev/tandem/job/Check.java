@@ -2,6 +2,10 @@ package dev.tandem.job;
 
 import dev.tandem.config.DdlSettings;
 import dev.tandem.config.JobSettings;
+import dev.tandem.copy.Comparisons;
+import dev.tandem.copy.Copy;
+import dev.tandem.copy.Progress;
+import dev.tandem.model.TandemException;
 import dev.tandem.replicate.NodePair;
 import dev.tandem.replicate.start.Prerequisites;
 import dev.tandem.spi.DatabaseException;
@@ -13,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -27,6 +32,10 @@ public final class Check {
         Set<Finding> findings = new LinkedHashSet<>();
         boolean complete = true;
         for (JobSettings job : jobs) {
+            if (!job.replicates()) {
+                complete &= checkRun(job, findings);
+                continue;
+            }
             findings.addAll(ofExits(job));
             try (NodePair nodes = NodePair.of(job)) {
                 Optional<Inspection> source = inspect(job, nodes.source(), true, findings);
@@ -41,6 +50,29 @@ public final class Check {
             }
         }
         return new Report(List.copyOf(findings), complete);
+    }
+
+    /** Returns whether both nodes answered. */
+    private static boolean checkRun(JobSettings job, Set<Finding> findings) {
+        try (Copy copy = new Copy(job, new Progress(0))) {
+            if (job.kind() == JobSettings.Kind.COPY) {
+                copy.plan(false, Map::of);
+            } else {
+                Comparisons.of(job, null, null, false);
+            }
+            return true;
+        } catch (TandemException e) {
+            findings.add(finding("job " + job.name(), e.code(), Problem.of(e).message()));
+            return !(e instanceof DatabaseException error && error.kind() == DatabaseException.Kind.UNAVAILABLE);
+        }
+    }
+
+    /** A message ends in its fix, if it has one. */
+    private static Finding finding(String place, String code, String message) {
+        int fixAt = message.lastIndexOf("; ");
+        return fixAt < 0
+                ? new Finding(place, code, message, "check the server", List.of())
+                : new Finding(place, code, message.substring(0, fixAt), message.substring(fixAt + 2), List.of());
     }
 
     private static List<Finding> ofExits(JobSettings job) {
@@ -63,16 +95,7 @@ public final class Check {
             findings.addAll(inspection.findings());
             return Optional.of(inspection);
         } catch (DatabaseException e) {
-            int fixAt = e.reason().lastIndexOf("; ");
-            findings.add(
-                    fixAt < 0
-                            ? new Finding(node.name(), e.code(), e.reason(), "check the server", List.of())
-                            : new Finding(
-                                    node.name(),
-                                    e.code(),
-                                    e.reason().substring(0, fixAt),
-                                    e.reason().substring(fixAt + 2),
-                                    List.of()));
+            findings.add(finding(node.name(), e.code(), e.reason()));
             return Optional.empty();
         }
     }

@@ -34,7 +34,10 @@ final class JobDdl implements DdlOperations {
 
     private final Function<String, JobRunner> runners;
 
-    JobDdl(Function<String, JobRunner> runners) {
+    private final Function<String, History> histories;
+
+    JobDdl(Function<String, JobRunner> runners, Function<String, History> histories) {
+        this.histories = histories;
         this.runners = runners;
     }
 
@@ -196,10 +199,10 @@ final class JobDdl implements DdlOperations {
 
     @Override
     public List<InfoLine> info(String job, @Nullable String code, int limit) {
-        return runners.apply(job).history().info(code, checked(limit));
+        return histories.apply(job).info(code, checked(limit));
     }
 
-    private static int checked(int limit) {
+    static int checked(int limit) {
         if (limit < 1 || limit > 100_000) {
             throw TandemException.refused("BAD_REQUEST", "limit must be a number from 1 to 100000");
         }

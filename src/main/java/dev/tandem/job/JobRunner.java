@@ -13,6 +13,7 @@ import dev.tandem.replicate.Replication;
 import dev.tandem.replicate.Resync;
 import dev.tandem.replicate.apply.Tally;
 import dev.tandem.repository.History;
+import dev.tandem.schema.compare.DdlMismatch;
 import dev.tandem.spi.ChangeSource;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,12 +24,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps one job running: starts it, and starts it again for as long as what stopped it may pass. */
-final class JobRunner {
+final class JobRunner implements Runner {
     private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
@@ -47,7 +49,7 @@ final class JobRunner {
     private CompletableFuture<Boolean> stopRequest = CompletableFuture.completedFuture(true);
     private CompletableFuture<Void> supervisor = CompletableFuture.completedFuture(null);
 
-    JobRunner(JobSettings job, Path dataDir, History history, int jobCount) {
+    JobRunner(JobSettings job, Path dataDir, History history, IntSupplier jobCount) {
         this.job = job;
         this.around = new Replication.Surroundings(
                 new InfoFile(dataDir, job.name(), job.info(), history::addInfo),
@@ -57,7 +59,8 @@ final class JobRunner {
                 jobCount);
     }
 
-    JobSettings job() {
+    @Override
+    public JobSettings job() {
         return job;
     }
 
@@ -65,7 +68,8 @@ final class JobRunner {
         return around.info();
     }
 
-    History history() {
+    @Override
+    public History history() {
         return around.history();
     }
 
@@ -89,7 +93,13 @@ final class JobRunner {
                 () -> supervise(stop, afreshFrom), task -> new Thread(task, job.name()).start());
     }
 
-    synchronized void stop() {
+    @Override
+    public void activate() {
+        start();
+    }
+
+    @Override
+    public synchronized void stop() {
         halt();
         if (phase.state() != JobStatus.State.STOPPED) {
             phase = new Phase(JobStatus.State.STOPPED, null);
@@ -153,7 +163,7 @@ final class JobRunner {
         }
     }
 
-    private static TandemException explained(Throwable failure) {
+    static TandemException explained(Throwable failure) {
         if (failure instanceof TandemException known) {
             return known;
         }
@@ -170,15 +180,20 @@ final class JobRunner {
         }
     }
 
-    JobStatus status() {
+    @Override
+    public JobStatus status() {
         Phase now = phase;
         Replication current = run;
         return new JobStatus(
                 job.name(),
+                job.kind(),
                 now.state(),
                 now.problem() == null ? "" : now.problem().getMessage(),
                 around.info().counts(),
-                current == null ? List.of() : current.status());
+                current == null ? List.of() : current.status(),
+                null,
+                null,
+                DdlMismatch.reportOf(now.problem()));
     }
 
     JobStatus awaitStarted() {
@@ -188,7 +203,8 @@ final class JobRunner {
         return status();
     }
 
-    WaitResult await(Duration timeout) {
+    @Override
+    public WaitResult await(Duration timeout) {
         Instant deadline = Instant.now().plus(timeout);
         do {
             Replication current = run;

@@ -1,20 +1,39 @@
 package dev.tandem.job;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.tandem.config.JobSettings;
+import dev.tandem.copy.RunReport;
 import dev.tandem.replicate.DirectionStatus;
+import dev.tandem.schema.compare.DdlReport;
 import dev.tandem.state.TableState;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a job stands.
  *
  * @param problem why it is not running, in one line; empty if it runs
  * @param infoEntries how many entries each code has had since the daemon started
+ * @param directions those of a replicate job
+ * @param run the last one of any other job
+ * @param mismatch what keeps a replicate job from starting
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobStatus(
-        String name, State state, String problem, Map<String, Long> infoEntries, List<DirectionStatus> directions) {
+        String name,
+        JobSettings.Kind kind,
+        State state,
+        String problem,
+        Map<String, Long> infoEntries,
+        List<DirectionStatus> directions,
+        @Nullable RunReport run,
+        @Nullable Timing timing,
+        @Nullable DdlReport mismatch) {
+
     public enum State {
         STARTING,
         RUNNING,
@@ -22,7 +41,10 @@ public record JobStatus(
         RETRYING,
         /** Needs a person. */
         FAILED,
-        STOPPED;
+        STOPPED,
+        /** It has had no run yet. */
+        READY,
+        DONE;
 
         @JsonValue
         public String label() {
@@ -30,9 +52,15 @@ public record JobStatus(
         }
     }
 
-    /** Whether the job runs, or is about to, and no table is out of sync. */
+    /** {@code nextRun} is null while no daemon keeps the schedule. */
+    public record Timing(String schedule, @Nullable Instant nextRun, double overdueSeconds) {}
+
+    /** Whether nothing is in the job's way, no table is out of sync, and its last run has made every object. */
     public boolean healthy() {
-        return (state == State.RUNNING || state == State.STARTING)
+        return state != State.RETRYING
+                && state != State.FAILED
+                && state != State.STOPPED
+                && (run == null || run.errors().isEmpty())
                 && directions.stream().allMatch(direction -> direction.count(TableState.Status.OUT_OF_SYNC) == 0);
     }
 

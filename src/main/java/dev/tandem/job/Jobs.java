@@ -1,99 +1,189 @@
 package dev.tandem.job;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.Settings;
-import dev.tandem.replicate.NodePair;
+import dev.tandem.model.TandemException;
 import dev.tandem.replicate.Resync;
 import dev.tandem.repository.Repository;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The jobs of one configuration, in this process. */
 public final class Jobs implements Operations, AutoCloseable {
-    private final Settings settings;
-    private final Repository repository;
-    private final Map<String, JobRunner> runners = new LinkedHashMap<>();
+    private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
 
-    /** Starts nothing, but refuses a node's URL that no connector can use. */
+    private final Repository repository;
+    private final Registry registry;
+    private final Editor editor;
+    private final Timer clock = new Timer("schedules", true);
+
+    /** Starts nothing. */
     public Jobs(Settings settings) {
-        this.settings = settings;
         this.repository = new Repository(settings.repository(), settings.dataDir());
-        for (JobSettings job : settings.jobs().values()) {
-            NodePair.of(job).close();
-            runners.put(
-                    job.name(),
-                    new JobRunner(
-                            job,
-                            settings.dataDir(),
-                            repository.history(job.name()),
-                            settings.jobs().size()));
+        this.registry = new Registry(settings, repository);
+        this.editor = new Editor(settings, registry, repository.jobs());
+    }
+
+    /** Starts the replicate jobs and the schedules. Those from the repository follow as soon as it answers. */
+    public void startAll() {
+        registry.activate();
+        clock.schedule(
+                new TimerTask() {
+                    @Override
+                    public void run() {
+                        registry.all().stream()
+                                .filter(BatchRunner.class::isInstance)
+                                .map(BatchRunner.class::cast)
+                                .forEach(BatchRunner::tick);
+                        loadIfPossible();
+                    }
+                },
+                0,
+                250);
+    }
+
+    private void loadIfPossible() {
+        try {
+            registry.load();
+        } catch (TandemException e) {
+            LOG.debug("{}", e.getMessage());
         }
     }
 
-    public void startAll() {
-        runners.values().forEach(JobRunner::start);
+    /** The listener hears of all jobs now, and after each change. */
+    public void watch(Consumer<List<JobSettings>> listener) {
+        registry.watch(listener);
     }
 
-    private JobRunner runner(String job) {
-        return requireNonNull(runners.get(settings.job(job).name()));
+    public JobSettings settingsOf(JobOperations.Request request) {
+        return editor.settingsOf(request);
+    }
+
+    private JobRunner replicating(String job) {
+        if (registry.get(job) instanceof JobRunner runner) {
+            return runner;
+        }
+        throw TandemException.refused(
+                "BAD_REQUEST",
+                "job " + job + " does not replicate; 'tandem job --help' lists what can be done with it");
     }
 
     @Override
     public List<JobStatus> status() {
-        return runners.values().stream().map(JobRunner::status).toList();
+        if (!registry.isDaemon()) {
+            registry.load();
+        }
+        return Stream.concat(
+                        registry.all().stream().map(Runner::status),
+                        registry.broken().entrySet().stream()
+                                .map(job -> new JobStatus(
+                                        job.getKey(),
+                                        JobSettings.Kind.COPY,
+                                        JobStatus.State.FAILED,
+                                        job.getValue().getMessage(),
+                                        Map.of(),
+                                        List.of(),
+                                        null,
+                                        null,
+                                        null)))
+                .toList();
     }
 
     @Override
     public JobStatus status(String job) {
-        return runner(job).status();
+        return registry.get(job).status();
     }
 
     @Override
     public WaitResult await(String job, Duration timeout) {
-        return runner(job).await(timeout);
+        return registry.get(job).await(timeout);
+    }
+
+    static JobStatus start(JobRunner runner, Registry registry) {
+        if (!registry.isDaemon()) {
+            throw TandemException.temporary(
+                    "NO_DAEMON",
+                    "a replicate job needs a daemon, and none answers; start one with 'tandem run', or name its file with -c");
+        }
+        runner.start();
+        return runner.awaitStarted();
     }
 
     @Override
     public JobStatus start(String job) {
-        runner(job).start();
-        return runner(job).awaitStarted();
+        return registry.get(job) instanceof BatchRunner batch ? run(batch, false) : start(replicating(job), registry);
+    }
+
+    private JobStatus run(BatchRunner batch, boolean resume) {
+        registry.activateIfDaemon(batch.job().name());
+        batch.start(resume, true);
+        return batch.status();
+    }
+
+    @Override
+    public JobStatus restart(String job) {
+        if (registry.get(job) instanceof BatchRunner batch) {
+            return run(batch, true);
+        }
+        replicating(job).stop();
+        return start(job);
     }
 
     @Override
     public JobStatus stop(String job) {
-        runner(job).stop();
+        if (registry.get(job) instanceof BatchRunner batch) {
+            batch.stopAnywhere();
+        } else {
+            replicating(job).stop();
+        }
         return status(job);
     }
 
     @Override
     public Resync.Started resync(String job, @Nullable String table, @Nullable String from) {
-        return runner(job).resync(table, from);
+        return replicating(job).resync(table, from);
     }
 
     @Override
     public List<Teardown.Step> teardown(@Nullable String job, boolean execute) {
-        List<JobSettings> jobs = job == null ? List.copyOf(settings.jobs().values()) : List.of(settings.job(job));
-        if (execute) {
-            jobs.forEach(each -> runner(each.name()).stop());
+        if (job == null) {
+            registry.load();
         }
-        return jobs.stream()
-                .flatMap(each -> Teardown.run(each, execute).stream())
+        List<Runner> runners = job == null
+                ? registry.all().stream()
+                        .filter(runner -> runner.job().replicates())
+                        .toList()
+                : List.of(replicating(job));
+        if (execute) {
+            runners.forEach(Runner::stop);
+        }
+        return runners.stream()
+                .flatMap(runner -> Teardown.run(runner.job(), execute).stream())
                 .toList();
     }
 
     @Override
     public DdlOperations ddl() {
-        return new JobDdl(this::runner);
+        return new JobDdl(this::replicating, job -> registry.get(job).history());
+    }
+
+    @Override
+    public JobOperations jobs() {
+        return editor;
     }
 
     @Override
     public void close() {
-        runners.values().forEach(JobRunner::stop);
+        clock.cancel();
+        registry.all().forEach(Runner::stop);
         repository.close();
     }
 }

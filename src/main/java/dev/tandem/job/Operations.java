@@ -13,8 +13,11 @@ public interface Operations {
 
     WaitResult await(String job, Duration timeout);
 
-    /** Returns once the job runs or has met a problem. */
+    /** Returns once the job runs or has met a problem. A copy that fails its checks throws. */
     JobStatus start(String job);
+
+    /** Resumes a copy; stops and starts a replicate job. */
+    JobStatus restart(String job);
 
     JobStatus stop(String job);
 
@@ -29,4 +32,6 @@ public interface Operations {
     List<Teardown.Step> teardown(@Nullable String job, boolean execute);
 
     DdlOperations ddl();
+
+    JobOperations jobs();
 }

@@ -108,6 +108,10 @@ public enum Attribute {
     RECURSIVE(Role.STATED),
     /** Clauses that only say how the statement is to run. */
     HINTS(Role.STATED),
+    /** The last value that a counter has given. */
+    COUNTER(Role.FACT),
+    /** The job keeps this column, or what rests on it, to its own node. */
+    EXCLUDED(Role.FACT),
     /** The jobs that select the relation. */
     JOBS(Role.FACT),
     /** The jobs that select the table, but whose log cannot carry its rows. */

@@ -1,6 +1,7 @@
 package dev.tandem.model;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
 import java.util.Locale;
 
 /** A flavour of SQL. */
@@ -10,7 +11,13 @@ public enum Dialect {
     ORACLE,
     POSTGRESQL,
     SQLSERVER,
-    TERADATA;
+    TERADATA,
+    /** Only written: no script is read in it. */
+    HIVE;
+
+    public static List<Dialect> ofScripts() {
+        return List.of(MYSQL, ORACLE, POSTGRESQL, SQLSERVER, TERADATA);
+    }
 
     public static Dialect named(String name) {
         return switch (name.toLowerCase(Locale.ROOT).replaceAll("[\\s_-]", "")) {

@@ -32,6 +32,7 @@ public record EventView(
 
     private static final Set<Attribute> INTERNAL = EnumSet.of(
             Attribute.JOBS,
+            Attribute.EXCLUDED,
             Attribute.UNPUBLISHED,
             Attribute.KEY,
             Attribute.KEYLESS,

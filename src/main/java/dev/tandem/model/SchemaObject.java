@@ -21,6 +21,10 @@ public record SchemaObject(
         return new SchemaObject(id, kind, parent, newName, attributes);
     }
 
+    public SchemaObject as(ObjectKind otherKind) {
+        return new SchemaObject(id, otherKind, parent, name, attributes);
+    }
+
     public boolean has(Attribute attribute) {
         return attributes.containsKey(attribute);
     }

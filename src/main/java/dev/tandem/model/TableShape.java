@@ -1,6 +1,7 @@
 package dev.tandem.model;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 
@@ -33,8 +34,10 @@ public final class TableShape {
         this.id = id;
         this.name = name;
         this.columns = List.copyOf(columns);
-        // Sorted, so that both nodes make the same key whatever their column order.
-        this.keyNames = keyNames.stream().sorted().toList();
+        // Sorted, so that both nodes make the same key whatever their column order and letter case.
+        this.keyNames = keyNames.stream()
+                .sorted(String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.naturalOrder()))
+                .toList();
         this.keyless = keyless;
         this.key = placesOf(this.keyNames);
         this.keyNeedsForm = Arrays.stream(key)
@@ -57,6 +60,17 @@ public final class TableShape {
                         .toList(),
                 keyNames,
                 keyless);
+    }
+
+    /** The same table under another name, and without some columns even if they are part of its key. */
+    public TableShape as(TableName otherName, Set<String> left) {
+        return new TableShape(
+                id,
+                otherName,
+                columns.stream().filter(column -> !left.contains(column.name())).toList(),
+                keyNames.stream().filter(column -> !left.contains(column)).toList(),
+                keyless,
+                cascading);
     }
 
     boolean isCascading() {

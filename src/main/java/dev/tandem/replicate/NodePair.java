@@ -2,6 +2,7 @@ package dev.tandem.replicate;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
+import dev.tandem.replicate.mapping.Mapping;
 import dev.tandem.spi.Connector;
 import dev.tandem.spi.Node;
 import java.util.List;
@@ -10,7 +11,13 @@ import java.util.List;
 public record NodePair(JobSettings job, Node source, Node target) implements AutoCloseable {
     /** Does not connect yet. */
     public static NodePair of(JobSettings job) {
-        return new NodePair(job, open(job.source(), job), open(job.target(), job));
+        return new NodePair(job, open(job.source(), job), open(job.target(), new Mapping(job).forTarget()));
+    }
+
+    /** The same nodes under the job's names, and without its excluded columns. */
+    NodePair mapped() {
+        Mapping mapping = new Mapping(job);
+        return new NodePair(job, mapping.source(source), mapping.target(target));
     }
 
     private static Node open(NodeSettings node, JobSettings job) {

@@ -24,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
 
@@ -37,7 +38,8 @@ public final class Replication {
      * @param tallies one for each direction, the forward one first
      * @param jobCount how many jobs share the heap
      */
-    public record Surroundings(InfoFile info, History history, Path scratch, List<Tally> tallies, int jobCount) {}
+    public record Surroundings(
+            InfoFile info, History history, Path scratch, List<Tally> tallies, IntSupplier jobCount) {}
 
     private final NodePair nodes;
     private final Surroundings around;
@@ -49,7 +51,7 @@ public final class Replication {
     private volatile Upkeep upkeep = new Upkeep(List.of());
 
     public Replication(JobSettings job, Surroundings around) {
-        this.nodes = NodePair.of(job);
+        this.nodes = NodePair.of(job).mapped();
         this.around = around;
     }
 

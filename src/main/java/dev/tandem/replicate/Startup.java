@@ -20,8 +20,8 @@ import dev.tandem.replicate.start.DdlCheck;
 import dev.tandem.replicate.start.FirstStart;
 import dev.tandem.replicate.start.Prerequisites;
 import dev.tandem.schema.Catalog;
-import dev.tandem.schema.DdlComparison;
 import dev.tandem.schema.TableVersions;
+import dev.tandem.schema.compare.Difference;
 import dev.tandem.spi.ChangeSource;
 import dev.tandem.spi.Node;
 import dev.tandem.spi.Resume;
@@ -63,7 +63,9 @@ final class Startup {
         this.nodes = nodes;
         this.job = nodes.job();
         this.around = around;
-        this.budget = Runtime.getRuntime().maxMemory() / HEAP_SHARE / around.jobCount();
+        this.budget = Runtime.getRuntime().maxMemory()
+                / HEAP_SHARE
+                / around.jobCount().getAsInt();
     }
 
     /**
@@ -102,7 +104,7 @@ final class Startup {
                     new Backlog(around.scratch(), budget)));
             opened.accept(logs.get(logs.size() - 1));
         }
-        if (!first && job.compareDdl()) {
+        if (!first) {
             compare(stored);
         }
         return directions(stored, logs, new CopyRounds.Shared(copyTurn, around.scratch()));
@@ -218,7 +220,7 @@ final class Startup {
                 });
             }
         }
-        Predicate<DdlComparison.Difference> excused = difference ->
+        Predicate<Difference> excused = difference ->
                 tables.contains(difference.table()) || names.stream().anyMatch(difference::mentions);
         DdlCheck.beforeRestart(
                 stored.get(0).ledger().route(),

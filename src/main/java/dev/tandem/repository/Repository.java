@@ -70,6 +70,15 @@ public final class Repository implements AutoCloseable {
         return new History(this, job, settings.retention());
     }
 
+    public JobStore jobs() {
+        return new JobStore(this);
+    }
+
+    /** Whether it is a file that has not been made yet. */
+    boolean isAbsent() {
+        return settings.server() == null && !Files.exists(file);
+    }
+
     /** Orders what is written, also across restarts. */
     long nextNumber() {
         return clock.updateAndGet(last -> Math.max(last + 1, ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now())));
@@ -185,6 +194,11 @@ public final class Repository implements AutoCloseable {
         CompletableFuture.runAsync(() -> {}, writer)
                 .completeOnTimeout(null, PATIENCE.multipliedBy(10).toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+        return now(query);
+    }
+
+    /** Runs on the caller's thread, and throws if the repository is down. */
+    <T> T now(Function<JdbcTemplate, T> query) {
         try {
             migrate();
             return query.apply(new JdbcTemplate(pointed(new DriverManagerDataSource())));

@@ -19,6 +19,8 @@ public final class RangeRunner {
         void close();
     }
 
+    public static final Duration UNTIL_DONE = Duration.ofDays(36_500);
+
     private RangeRunner() {}
 
     /** Every worker runs at least one range, and finishes the one that it has begun. */
@@ -37,11 +39,16 @@ public final class RangeRunner {
             }
         };
         String name = Thread.currentThread().getName() + " copy";
+        resultOf(CompletableFuture.allOf(IntStream.range(0, Math.min(threads, ranges.size()))
+                        .mapToObj(i -> CompletableFuture.runAsync(work, task -> new Thread(task, name).start()))
+                        .toArray(CompletableFuture<?>[]::new))
+                .thenApply(done -> true));
+    }
+
+    /** Waits for work on another thread, and throws what that threw. */
+    public static <T> T resultOf(CompletableFuture<T> work) {
         try {
-            CompletableFuture.allOf(IntStream.range(0, Math.min(threads, ranges.size()))
-                            .mapToObj(i -> CompletableFuture.runAsync(work, task -> new Thread(task, name).start()))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .join();
+            return work.join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -35,6 +36,8 @@ public final class Catalog {
     private final Map<String, SchemaObject> byId = new LinkedHashMap<>();
     private final Map<String, Set<String>> childIds = new HashMap<>();
     private final Map<List<String>, Set<String>> idsByName = new HashMap<>();
+    private Map<String, List<SchemaObject>> relationsByFoldedName = Map.of();
+    private long foldedAsOf = -1;
 
     public Catalog(String job, Collection<SchemaObject> objects) {
         this.job = job;
@@ -91,7 +94,33 @@ public final class Catalog {
         return childIds.computeIfAbsent(requireNonNullElse(parent, ""), id -> new LinkedHashSet<>());
     }
 
-    public synchronized List<SchemaObject> children(@Nullable String parent) {
+    /** Without those that the job excludes. */
+    public List<SchemaObject> children(@Nullable String parent) {
+        return allChildren(parent).stream()
+                .filter(child -> !child.has(Attribute.EXCLUDED))
+                .toList();
+    }
+
+    public List<SchemaObject> columns(Located relation) {
+        return children(relation.top().id()).stream()
+                .filter(part -> part.kind() == ObjectKind.COLUMN)
+                .toList();
+    }
+
+    /** The tables and views of this name in any letter case, in all schemas. */
+    public synchronized List<Located> relationsCalled(String name) {
+        if (foldedAsOf != revision) {
+            foldedAsOf = revision;
+            relationsByFoldedName = byId.values().stream()
+                    .filter(object -> object.kind().isRelation())
+                    .collect(Collectors.groupingBy(relation -> relation.name().toLowerCase(Locale.ROOT)));
+        }
+        return relationsByFoldedName.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()).stream()
+                .flatMap(relation -> locate(relation.id()).stream())
+                .toList();
+    }
+
+    public synchronized List<SchemaObject> allChildren(@Nullable String parent) {
         return childIds.getOrDefault(requireNonNullElse(parent, ""), Set.of()).stream()
                 .map(id -> requireNonNull(byId.get(id)))
                 .sorted(BY_POSITION)
@@ -125,7 +154,9 @@ public final class Catalog {
 
     public boolean isSelected(Located object) {
         SchemaObject top = object.top();
-        if (top.has(Attribute.OWNER_TABLE)) {
+        if (object.object().has(Attribute.EXCLUDED)) {
+            return false;
+        } else if (top.has(Attribute.OWNER_TABLE)) {
             return locate(top.text(Attribute.OWNER_TABLE))
                     .filter(this::isSelected)
                     .isPresent();

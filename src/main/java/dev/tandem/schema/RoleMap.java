@@ -48,16 +48,23 @@ public final class RoleMap {
                 map(located.object()), located.schema(), located.holder() == null ? null : map(located.top()));
     }
 
-    private SchemaObject map(SchemaObject object) {
-        return object.with(Map.of(
-                Attribute.OWNER,
-                        object.list(Attribute.OWNER).stream().map(this::map).toList(),
-                Attribute.ROLES,
-                        object.list(Attribute.ROLES).stream().map(this::map).toList(),
-                Attribute.GRANTS,
-                        object.list(Attribute.GRANTS).stream()
-                                .map(Grant::parse)
-                                .map(grant -> grant.to(map(grant.role())).entry())
-                                .toList()));
+    public SchemaObject map(SchemaObject object) {
+        return names.isEmpty()
+                ? object
+                : object.with(Map.of(
+                        Attribute.OWNER,
+                                object.list(Attribute.OWNER).stream()
+                                        .map(this::map)
+                                        .toList(),
+                        Attribute.ROLES,
+                                object.list(Attribute.ROLES).stream()
+                                        .map(this::map)
+                                        .toList(),
+                        Attribute.GRANTS,
+                                object.list(Attribute.GRANTS).stream()
+                                        .map(Grant::parse)
+                                        .map(grant ->
+                                                grant.to(map(grant.role())).entry())
+                                        .toList()));
     }
 }

@@ -51,6 +51,12 @@ public final class SchemaDiff {
         compare();
     }
 
+    /** For a caller that only needs the catalog moved. */
+    @SuppressWarnings("CheckReturnValue")
+    public static void follow(Catalog catalog, SchemaChange statement) {
+        new SchemaDiff(catalog, statement);
+    }
+
     public List<DdlEvent> events() {
         return events;
     }
@@ -115,7 +121,7 @@ public final class SchemaDiff {
     }
 
     private void remove(SchemaObject object) {
-        catalog.children(object.id()).forEach(this::remove);
+        catalog.allChildren(object.id()).forEach(this::remove);
         catalog.remove(object);
         removed.add(object.id());
     }
@@ -132,7 +138,7 @@ public final class SchemaDiff {
         if (kind == null || !(kind.isConstraint() || kind == ObjectKind.INDEX || kind == ObjectKind.STATISTICS)) {
             return Optional.empty();
         }
-        return catalog.children(update.parent()).stream()
+        return catalog.allChildren(update.parent()).stream()
                 .filter(part -> part.kind() == kind && part.name().equals(update.name()))
                 .findFirst()
                 .flatMap(part -> catalog.locate(part.id()));

@@ -12,9 +12,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 
 /** One database engine. Implementations are found by {@link ServiceLoader}. */
-public interface Connector {
-    /** How the URLs that it takes begin. */
-    List<String> urlPrefixes();
+public interface Connector extends Site.Opener {
 
     Dialect dialect();
 
@@ -22,21 +20,29 @@ public interface Connector {
     List<String> render(DdlEvent event);
 
     static List<Connector> all() {
-        return ServiceLoader.load(Connector.class, Connector.class.getClassLoader()).stream()
-                .map(ServiceLoader.Provider::get)
-                .toList();
+        final class Found {
+            static final List<Connector> ALL =
+                    ServiceLoader.load(Connector.class, Connector.class.getClassLoader()).stream()
+                            .map(ServiceLoader.Provider::get)
+                            .toList();
+        }
+        return Found.ALL;
+    }
+
+    private static Optional<Connector> own(NodeSettings node) {
+        return all().stream()
+                .filter(connector -> connector.urlPrefixes().stream().anyMatch(node.url()::startsWith))
+                .findFirst();
     }
 
     static Connector of(NodeSettings node) {
-        Optional<Connector> own = all().stream()
-                .filter(connector -> connector.urlPrefixes().stream().anyMatch(node.url()::startsWith))
-                .findFirst();
+        Optional<Connector> own = own(node);
         if (node.debezium() != null) {
             return CaptureAdapter.load().adapt(node, own);
         }
         return own.orElseThrow(() -> TandemException.refused(
                 "BAD_CONFIGURATION",
-                "nodes." + node + ".url is for no database that Tandem knows; it must begin with "
+                "nodes." + node + ".url is for no database that Tandem replicates; it must begin with "
                         + all().stream()
                                 .flatMap(connector -> connector.urlPrefixes().stream())
                                 .collect(joining(" or ")) + ", or the node needs capture: debezium"));
@@ -55,7 +61,11 @@ public interface Connector {
     }
 
     static boolean crossesEngines(JobSettings job) {
-        return of(job.source()).dialect() != of(job.target()).dialect();
+        return job.replicates()
+                ? of(job.source()).dialect() != of(job.target()).dialect()
+                : !own(job.source())
+                        .map(Connector::dialect)
+                        .equals(own(job.target()).map(Connector::dialect));
     }
 
     /** Does not connect yet. */

@@ -1,13 +1,12 @@
 package dev.tandem.spi;
 
-import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
 import java.util.List;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** One connection that writes to a node. Its transactions are marked, so that the job does not read them back. */
-public interface TargetSession extends AutoCloseable {
+public interface TargetSession extends Relations, AutoCloseable {
     void begin();
 
     /** Begins a transaction that runs no DDL, and so need not come back through the node's log at all. */
@@ -40,14 +39,8 @@ public interface TargetSession extends AutoCloseable {
     /** Makes {@link #rows} look at the catalog again. */
     void forgetTables();
 
-    /** The table or view, followed by its parts; empty if there is none. */
-    List<SchemaObject> describe(TableName table);
-
     /** False if there is no such table. */
     boolean hasRows(TableName table);
-
-    /** Whether a new table could not have this name, because something else in the schema has it. */
-    boolean isTaken(TableName name);
 
     boolean hasColumn(TableName table, String column);
 

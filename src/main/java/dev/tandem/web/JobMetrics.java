@@ -2,10 +2,10 @@ package dev.tandem.web;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
-import dev.tandem.config.Settings;
+import dev.tandem.copy.RunReport;
 import dev.tandem.info.InfoCode;
 import dev.tandem.job.JobStatus;
-import dev.tandem.job.Operations;
+import dev.tandem.job.Jobs;
 import dev.tandem.replicate.DirectionStatus;
 import dev.tandem.state.TableState;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -13,12 +13,15 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.search.Search;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToDoubleFunction;
 
@@ -29,35 +32,68 @@ public final class JobMetrics implements MeterBinder {
 
     private record Reading(Instant time, JobStatus status) {}
 
-    private final Settings settings;
-    private final Operations operations;
+    private final Jobs operations;
+    private final Set<JobSettings> bound = new HashSet<>();
     private final Map<String, Reading> readings = new HashMap<>();
     private final Map<List<String>, DirectionStatus> lastKnown = new ConcurrentHashMap<>();
 
-    public JobMetrics(Settings settings, Operations operations) {
-        this.settings = settings;
+    public JobMetrics(Jobs operations) {
         this.operations = operations;
     }
 
     @Override
     public void bindTo(MeterRegistry registry) {
-        for (JobSettings job : settings.jobs().values()) {
-            Tags tags = Tags.of("name", job.name());
-            for (JobStatus.State state : JobStatus.State.values()) {
-                Gauge.builder("tandem.job.state", () -> status(job).state() == state ? 1 : 0)
-                        .tags(tags.and("state", state.label()))
-                        .register(registry);
-            }
-            for (InfoCode code : InfoCode.values()) {
-                FunctionCounter.builder("tandem.info.entries", this, self ->
-                                (double) status(job).infoEntries().getOrDefault(code.code(), 0L))
-                        .tags(tags.and("code", code.code()))
-                        .register(registry);
-            }
+        operations.watch(jobs -> {
+            bound.stream()
+                    .filter(job -> !jobs.contains(job))
+                    .flatMap(
+                            job -> Search.in(registry)
+                                    .name(name -> name.startsWith("tandem."))
+                                    .tag("name", job.name())
+                                    .meters()
+                                    .stream())
+                    .forEach(registry::remove);
+            bound.retainAll(jobs);
+            jobs.stream().filter(bound::add).forEach(job -> bind(registry, job));
+        });
+    }
+
+    private void bind(MeterRegistry registry, JobSettings job) {
+        Tags tags = Tags.of("name", job.name());
+        for (JobStatus.State state : JobStatus.State.values()) {
+            Gauge.builder("tandem.job.state", () -> status(job).state() == state ? 1 : 0)
+                    .tags(tags.and("state", state.label()))
+                    .register(registry);
+        }
+        for (InfoCode code : InfoCode.values()) {
+            FunctionCounter.builder("tandem.info.entries", this, self ->
+                            (double) status(job).infoEntries().getOrDefault(code.code(), 0L))
+                    .tags(tags.and("code", code.code()))
+                    .register(registry);
+        }
+        if (job.replicates()) {
             bind(registry, job, job.source(), job.target());
-            if (job.bidirectional()) {
-                bind(registry, job, job.target(), job.source());
-            }
+        } else {
+            Gauge.builder(
+                            "tandem.run.rows",
+                            () -> Optional.ofNullable(status(job).run())
+                                    .map(RunReport::rows)
+                                    .orElse(0L))
+                    .tags(tags)
+                    .register(registry);
+        }
+        if (job.bidirectional()) {
+            bind(registry, job, job.target(), job.source());
+        }
+        if (job.schedule() != null) {
+            Gauge.builder(
+                            "tandem.job.overdue",
+                            () -> Optional.ofNullable(status(job).timing())
+                                    .map(JobStatus.Timing::overdueSeconds)
+                                    .orElse(Double.NaN))
+                    .baseUnit("seconds")
+                    .tags(tags)
+                    .register(registry);
         }
     }
 

@@ -50,6 +50,11 @@ public final class JobsController {
         return operations.start(job);
     }
 
+    @PostMapping("/jobs/{job}/restart")
+    public JobStatus restart(@PathVariable String job) {
+        return operations.restart(job);
+    }
+
     @PostMapping("/jobs/{job}/stop")
     public JobStatus stop(@PathVariable String job) {
         return operations.stop(job);

@@ -37,6 +37,6 @@ public final class Problems {
                         ? parameter.getName() + " has a value of the wrong type"
                         : mistake instanceof MissingServletRequestParameterException missing
                                 ? missing.getParameterName() + " is missing; add it"
-                                : "send the script with Content-Type: text/plain"));
+                                : "send the file with Content-Type: text/plain"));
     }
 }

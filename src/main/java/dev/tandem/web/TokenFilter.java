@@ -46,6 +46,7 @@ public final class TokenFilter extends OncePerRequestFilter {
                         new Problem(
                                 "UNAUTHORIZED",
                                 "the token is missing or wrong; send the contents of api-token in data-dir as 'Authorization: Bearer ...'",
-                                TandemException.Nature.REFUSED));
+                                TandemException.Nature.REFUSED,
+                                null));
     }
 }

@@ -41,15 +41,18 @@ class SettingsFileTest {
         Settings settings = read(MINIMAL);
         assertThat(settings.dataDir()).isEqualTo(directory.resolve("data"));
         assertThat(settings.http()).isEqualTo(new Settings.Http("127.0.0.1", 8080));
-        assertThat(settings.job("shop"))
+        assertThat(settings.jobs().get("shop"))
                 .isEqualTo(new JobSettings(
                         "shop",
+                        JobSettings.Kind.REPLICATE,
                         new NodeSettings("east", "jdbc:postgresql://a/shop", "tandem", "hunter2 ${X}"),
                         new NodeSettings("west", "jdbc:postgresql://b/shop", null, "0123"),
                         false,
                         true,
-                        true,
                         new TableSelection(List.of(), List.of()),
+                        new Scopes(null, ObjectSettings.placed("", ""), Map.of(), Map.of(), ""),
+                        SchemaHandling.FORWARD,
+                        null,
                         JobSettings.InitialCopy.EMPTY_ONLY,
                         Map.of(),
                         4,
@@ -64,7 +67,7 @@ class SettingsFileTest {
         Settings settings = new SettingsFile(
                         Path.of("config/tandem.yml"), Map.of("EAST_PASSWORD", "e", "WEST_PASSWORD", "w"))
                 .settings();
-        assertThat(settings.job("shop").bidirectional()).isTrue();
+        assertThat(settings.jobs().get("shop").bidirectional()).isTrue();
     }
 
     @Test

@@ -18,7 +18,7 @@ public final class ParserFuzzTarget {
     private ParserFuzzTarget() {}
 
     public static void fuzzerTestOneInput(byte[] input) {
-        for (Dialect dialect : Dialect.values()) {
+        for (Dialect dialect : Dialect.ofScripts()) {
             check(new String(input, UTF_8), dialect, DefaultRule.values()[input.length % DefaultRule.values().length]);
         }
     }

@@ -55,7 +55,7 @@ class ParserPropertiesTest {
                     }
                 }
                 String script = String.join("", pieces);
-                Dialect dialect = round % 4 == 0 ? any(List.of(Dialect.values())) : each.dialect();
+                Dialect dialect = round % 4 == 0 ? any(Dialect.ofScripts()) : each.dialect();
                 assertThatCode(() -> ParserFuzzTarget.check(script, dialect, any(List.of(DefaultRule.values()))))
                         .as("%s: %s", dialect, script)
                         .doesNotThrowAnyException();

@@ -61,7 +61,7 @@ final class ScenarioRun implements AutoCloseable {
                         nodes.west(),
                         user,
                         withAddress(body).lines().toList());
-            case "file" -> tandem.write(words.get(1), body);
+            case "file" -> tandem.write(words.get(1), withAddress(body));
             case "remember" -> time = nodes.east().run("SELECT to_json(clock_timestamp()) #>> '{}'");
             case "java" -> tandem.jvmOptions(body.split("\\s+"));
             case "user" -> user = words.get(1);
@@ -80,7 +80,13 @@ final class ScenarioRun implements AutoCloseable {
 
     private String withAddress(String settings) {
         URI east = URI.create(nodes.east().url().substring("jdbc:".length()));
-        return settings.replace("{east.host}", east.getHost()).replace("{east.port}", Integer.toString(east.getPort()));
+        return settings.replace(
+                        "{east.database}",
+                        nodes.east().engine() == Engine.POSTGRESQL
+                                ? "public"
+                                : east.getPath().substring(1))
+                .replace("{east.host}", east.getHost())
+                .replace("{east.port}", Integer.toString(east.getPort()));
     }
 
     private void check(List<String> words, String body) {
@@ -162,7 +168,7 @@ final class ScenarioRun implements AutoCloseable {
                         .path("id")
                         .asString();
             default ->
-                argument.endsWith(".sql")
+                argument.matches(".*\\.(sql|xml|yml)")
                         ? tandem.configuration().resolveSibling(argument).toString()
                         : argument;
         };

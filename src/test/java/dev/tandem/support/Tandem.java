@@ -63,7 +63,6 @@ public final class Tandem implements AutoCloseable {
                   west: { url: "%s", user: %s, password: "${DB_PASSWORD}"%s }
                 jobs:
                   %s:
-                    kind: replicate
                     source: east
                     target: west
                 """.formatted(

@@ -32,7 +32,7 @@ public final class ParserBenchmark {
     public static void main(String[] arguments) throws IOException {
         System.out.println(
                 "| Dialect | Statements | Tandem, a second | Debezium's grammar, a second |\n|---|---|---|---|");
-        for (Dialect dialect : Dialect.values()) {
+        for (Dialect dialect : Dialect.ofScripts()) {
             List<String> statements = statements(dialect);
             String script = String.join(dialect == Dialect.SQLSERVER ? "\nGO\n" : ";\n", statements);
             boolean hasPeer = dialect == Dialect.MYSQL || dialect == Dialect.ORACLE;

@@ -2,7 +2,9 @@ package dev.tandem.connector.debezium;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tandem.connector.mysql.ValueText;
+import dev.tandem.jdbc.Printed;
+import dev.tandem.jdbc.ValueText;
+import dev.tandem.spi.Feed;
 import io.debezium.connector.binlog.event.BinlogDateTimeValue;
 import io.debezium.connector.binlog.event.BinlogDateValue;
 import java.math.BigDecimal;

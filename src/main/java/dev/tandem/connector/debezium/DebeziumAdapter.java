@@ -9,6 +9,7 @@ import dev.tandem.model.Dialect;
 import dev.tandem.spi.CaptureAdapter;
 import dev.tandem.spi.Connector;
 import dev.tandem.spi.Node;
+import dev.tandem.spi.Site;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -29,6 +30,11 @@ public final class DebeziumAdapter implements CaptureAdapter {
         @Override
         public List<String> urlPrefixes() {
             return like.urlPrefixes();
+        }
+
+        @Override
+        public Site site(NodeSettings node, JobSettings job) {
+            return Site.open(node, job);
         }
 
         @Override

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tandem.config.DebeziumSettings;
 import dev.tandem.config.NodeSettings;
+import dev.tandem.jdbc.Plugins;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.Finding;
 import java.util.ArrayList;
@@ -95,7 +96,7 @@ final class Engines implements AutoCloseable {
 
     synchronized ClassLoader loader() {
         if (loader == null) {
-            loader = Plugins.load(node.name(), settings.plugins());
+            loader = Plugins.load(node.name(), node.plugins());
         }
         return loader;
     }

@@ -1,6 +1,7 @@
 package dev.tandem.connector.debezium;
 
 import dev.tandem.config.JobSettings;
+import dev.tandem.jdbc.PlainDatabase;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TandemException;
@@ -68,7 +69,7 @@ final class PlainCapture implements Capture {
     Optional<Long> tick() {
         return database
                 .control()
-                .texts("SELECT tick FROM " + PlainDatabase.HEARTBEAT + " WHERE job_name = ?", job())
+                .texts("SELECT tick FROM " + PlainCatalog.HEARTBEAT + " WHERE job_name = ?", job())
                 .stream()
                 .map(Long::valueOf)
                 .findFirst();
@@ -80,7 +81,7 @@ final class PlainCapture implements Capture {
         if (tick().isEmpty()) {
             database.control()
                     .jdbc()
-                    .update("INSERT INTO " + PlainDatabase.HEARTBEAT + " VALUES (?, 0, ?, 0)", job(), sender);
+                    .update("INSERT INTO " + PlainCatalog.HEARTBEAT + " VALUES (?, 0, ?, 0)", job(), sender);
         }
         PlainCatalog found = new PlainCatalog(job, dialect, List.of());
         PlainSource source = new PlainSource(this, found, database.schema(), null, 0);
@@ -92,7 +93,7 @@ final class PlainCapture implements Capture {
         Anchor anchor = source.settled()
                 .orElseThrow(() -> TandemException.temporary(
                         "DEBEZIUM",
-                        engines.node() + ": Debezium reports no changes to " + PlainDatabase.HEARTBEAT
+                        engines.node() + ": Debezium reports no changes to " + PlainCatalog.HEARTBEAT
                                 + "; have the server log that table"));
         database.tables(dialect).stream()
                 .filter(table -> found.selects(table.name()) && !found.has(table.name()))
@@ -128,13 +129,13 @@ final class PlainCapture implements Capture {
         if (database.control()
                         .jdbc()
                         .update(
-                                "UPDATE " + PlainDatabase.HEARTBEAT
+                                "UPDATE " + PlainCatalog.HEARTBEAT
                                         + " SET tick = tick + 1, sender = ?, beat = ? WHERE job_name = ?",
                                 sender,
                                 beat,
                                 job())
                 == 0) {
-            throw gap("the job's row in " + PlainDatabase.HEARTBEAT + " is gone");
+            throw gap("the job's row in " + PlainCatalog.HEARTBEAT + " is gone");
         }
     }
 
@@ -146,7 +147,7 @@ final class PlainCapture implements Capture {
     public List<String> removal() {
         return tick().isEmpty()
                 ? List.of()
-                : List.of("DELETE FROM " + PlainDatabase.HEARTBEAT + " WHERE job_name = '" + job() + "'");
+                : List.of("DELETE FROM " + PlainCatalog.HEARTBEAT + " WHERE job_name = '" + job() + "'");
     }
 
     @Override

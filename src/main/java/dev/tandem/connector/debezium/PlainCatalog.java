@@ -1,13 +1,13 @@
 package dev.tandem.connector.debezium;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.tandem.config.JobSettings;
+import dev.tandem.config.ValueSettings;
 import dev.tandem.ddl.parse.DdlParser;
 import dev.tandem.ddl.parse.Statement;
-import dev.tandem.ddl.text.Names;
 import dev.tandem.ddl.translate.Types;
+import dev.tandem.jdbc.Structure;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.Change;
 import dev.tandem.model.DdlEvent;
@@ -31,7 +31,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Struct;
@@ -42,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * Where there is DDL text in a dialect that Tandem reads, that tells a rename from a drop, and whether values may have changed.
  */
 final class PlainCatalog {
+    static final String HEARTBEAT = "tandem_heartbeat";
     static final SchemaObject SCHEMA =
             new SchemaObject("schema", ObjectKind.SCHEMA, null, "public", Map.of(Attribute.INHERITED, List.of("true")));
 
@@ -71,14 +71,7 @@ final class PlainCatalog {
     }
 
     boolean selects(String table) {
-        String name = SCHEMA.name() + "." + table;
-        return !table.equalsIgnoreCase(PlainDatabase.HEARTBEAT)
-                && Pattern.compile("(?iu)" + job.tables().includedRegex())
-                        .matcher(name)
-                        .find()
-                && !Pattern.compile("(?iu)" + job.tables().excludedRegex())
-                        .matcher(name)
-                        .find();
+        return !table.equalsIgnoreCase(HEARTBEAT) && job.tables().selects(new TableName(SCHEMA.name(), table));
     }
 
     /** Empty unless the table's rows are to be replicated. */
@@ -101,6 +94,10 @@ final class PlainCatalog {
                                         .toList(),
                                 family.get(0).list(Attribute.KEY),
                                 false)));
+    }
+
+    ValueSettings values() {
+        return job.values();
     }
 
     synchronized boolean has(String name) {
@@ -145,16 +142,7 @@ final class PlainCatalog {
                                             .toList()
                                             .toString()))
                     .findFirst()
-                    .orElse(new SchemaObject(
-                            id + "/key@" + position,
-                            ObjectKind.PRIMARY_KEY,
-                            id,
-                            table.name() + "_pkey",
-                            Map.of(
-                                    Attribute.DEFINITION,
-                                    List.of(table.key().stream()
-                                            .map(name -> Names.quoted(name, Dialect.POSTGRESQL))
-                                            .collect(joining(", ", "PRIMARY KEY (", ")"))))))
+                    .orElse(table.primaryKey(id + "/key@" + position, id))
                     .with(Attribute.KEY, table.key()));
         }
         tables.put(table.name(), family);
@@ -178,7 +166,7 @@ final class PlainCatalog {
                 List<SchemaObject> now = change.getString("type").equals("DROP")
                         ? List.of()
                         : put(
-                                Structure.of(id.table(), change.getStruct("table"), dialect),
+                                PlainTypes.structure(id.table(), change.getStruct("table"), dialect),
                                 old,
                                 column -> oldName(events, ObjectKind.COLUMN, column),
                                 position);

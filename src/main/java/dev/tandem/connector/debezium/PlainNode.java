@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
+import dev.tandem.jdbc.PlainDatabase;
+import dev.tandem.jdbc.Structure;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
@@ -33,7 +35,7 @@ final class PlainNode implements Node, Inspection.RoleFixes {
 
     private static final Traits TRAITS = new Traits(Dialect.POSTGRESQL, false, true, false, "");
     private static final Pattern KNOWN_DIALECT = Pattern.compile("\\.(oracle|sqlserver|mysql|mariadb)\\.");
-    private static final String HEARTBEAT_TABLE = "CREATE TABLE " + PlainDatabase.HEARTBEAT
+    private static final String HEARTBEAT_TABLE = "CREATE TABLE " + PlainCatalog.HEARTBEAT
             + " (job_name varchar(40) NOT NULL PRIMARY KEY, tick numeric(18) NOT NULL, sender varchar(36) NOT NULL, beat numeric(18) NOT NULL)";
 
     private final NodeSettings settings;
@@ -62,7 +64,7 @@ final class PlainNode implements Node, Inspection.RoleFixes {
                 .map(name -> Dialect.named(name.group(1)))
                 .findFirst();
         this.engines = new Engines(settings);
-        this.database = new PlainDatabase(engines);
+        this.database = new PlainDatabase(settings, () -> List.of(engines.loader()), engines::withoutSecrets);
         this.capture = new PlainCapture(job, dialect, database, engines);
     }
 
@@ -84,14 +86,16 @@ final class PlainNode implements Node, Inspection.RoleFixes {
                     "remove " + CONNECTOR_CLASS + ", and Tandem sets it up itself",
                     List.of()));
         }
+        if (database.schema().isEmpty()) {
+            throw TandemException.refused("BAD_CONFIGURATION", "nodes." + settings + ".url names no database; add it");
+        }
         List<Structure> tables = database.tables(dialect);
-        boolean hasHeartbeat =
-                tables.stream().anyMatch(table -> table.name().equalsIgnoreCase(PlainDatabase.HEARTBEAT));
+        boolean hasHeartbeat = tables.stream().anyMatch(table -> table.name().equalsIgnoreCase(PlainCatalog.HEARTBEAT));
         if (!hasHeartbeat) {
             findings.add(new Finding(
                     name(),
                     "NO_HEARTBEAT",
-                    "there is no table " + PlainDatabase.HEARTBEAT,
+                    "there is no table " + PlainCatalog.HEARTBEAT,
                     "run " + HEARTBEAT_TABLE + ", and have the server log its changes like those of the job's tables",
                     List.of(HEARTBEAT_TABLE)));
         }

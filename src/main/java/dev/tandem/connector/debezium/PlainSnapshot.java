@@ -1,20 +1,14 @@
 package dev.tandem.connector.debezium;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tandem.jdbc.Link;
-import dev.tandem.jdbc.TextLines;
+import dev.tandem.jdbc.PlainDatabase;
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.Lines;
 import dev.tandem.model.Located;
-import dev.tandem.model.Row;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.Snapshot;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +16,6 @@ import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Reads tables with plain queries. Each sees the data of its own moment, and the replay of the log settles the rest. */
 final class PlainSnapshot implements Snapshot {
-    private static final int ROWS_AT_ONCE = 1000;
 
     private final PlainDatabase database;
     private final PlainCatalog catalog;
@@ -75,28 +68,8 @@ final class PlainSnapshot implements Snapshot {
         close();
         Link reader = database.open();
         link = reader;
-        ResultSet rows = reader.call(connection -> {
-            PreparedStatement query = connection.prepareStatement(table.columnNames().stream()
-                    .map(database::quoted)
-                    .collect(joining(
-                            ", ",
-                            "SELECT ",
-                            " FROM " + database.quoted(table.name().name()))));
-            query.setFetchSize(ROWS_AT_ONCE);
-            return query.executeQuery();
-        });
-        return () -> reader.call(connection -> rows.next())
-                ? TextLines.line(reader.call(connection -> row(rows, table)))
-                : null;
-    }
-
-    private static Row row(ResultSet rows, TableShape table) throws SQLException {
-        Row.Builder row = new Row.Builder(256);
-        for (int place = 0; place < table.columns().size(); place++) {
-            row.add(PlainTypes.read(
-                    rows, place + 1, table.columns().get(place).type().family()));
-        }
-        return row.build();
+        return database.read(
+                reader, table.columns(), database.quoted(table.name().name()), catalog.values());
     }
 
     @Override

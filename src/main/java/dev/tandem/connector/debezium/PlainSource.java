@@ -3,8 +3,9 @@ package dev.tandem.connector.debezium;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tandem.jdbc.JdbcTypes;
+import dev.tandem.jdbc.Printed;
 import dev.tandem.model.Change;
-import dev.tandem.model.LogicalType;
 import dev.tandem.model.Row;
 import dev.tandem.model.RowChange;
 import dev.tandem.model.SchemaChange;
@@ -12,6 +13,7 @@ import dev.tandem.model.TableShape;
 import dev.tandem.model.Transaction;
 import dev.tandem.model.Truncation;
 import dev.tandem.spi.ChangeSource;
+import dev.tandem.spi.MisfitException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -138,7 +140,7 @@ final class PlainSource implements ChangeSource, Records.Reader {
             @Nullable Struct before,
             @Nullable Struct row,
             SourceRecord record) {
-        if (!source.getString("table").equalsIgnoreCase(PlainDatabase.HEARTBEAT)) {
+        if (!source.getString("table").equalsIgnoreCase(PlainCatalog.HEARTBEAT)) {
             if (enter(source)) {
                 catalog.shape(source.getString("table")).ifPresent(table -> add(table, operation, before, row));
             }
@@ -149,7 +151,7 @@ final class PlainSource implements ChangeSource, Records.Reader {
 
     private static String cell(Struct row, int place) {
         Field field = row.schema().fields().get(place);
-        return String.valueOf(PlainTypes.read(row.get(field), field.schema(), LogicalType.Family.VARCHAR));
+        return String.valueOf(Printed.of(PlainTypes.plain(row.get(field), field.schema())));
     }
 
     /** It is a transaction of its own, whose end some connectors only tell when the next one begins. */
@@ -200,14 +202,17 @@ final class PlainSource implements ChangeSource, Records.Reader {
         for (TableShape.Column column : table.columns()) {
             Field field = values.schema().field(column.name());
             Object value = field == null ? null : values.getWithoutDefault(column.name());
-            String text = field == null || value == null
-                    ? null
-                    : PlainTypes.read(value, field.schema(), column.type().family());
-            if (field == null || (value != null && text == null)) {
-                hidden.put(
-                        table.id(),
-                        "Debezium does not give the values of column " + column.name()
-                                + " in a form that Tandem reads");
+            String text = null;
+            try {
+                text = field == null || value == null
+                        ? null
+                        : JdbcTypes.print(PlainTypes.plain(value, field.schema()), column, catalog.values());
+                if (field == null || (value != null && text == null)) {
+                    throw new MisfitException("Debezium does not give the values of column " + column.name()
+                            + " in a form that Tandem reads");
+                }
+            } catch (MisfitException e) {
+                hidden.put(table.id(), e.reason());
             }
             if (text != null && LEFT_OUT.contains(text)) {
                 row.addUnchanged();

@@ -3,7 +3,8 @@ package dev.tandem.connector.debezium;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tandem.connector.mysql.ValueText;
+import dev.tandem.jdbc.Printed;
+import dev.tandem.jdbc.ValueText;
 import io.debezium.connector.postgresql.PostgresValueConverter;
 import io.debezium.connector.postgresql.UnchangedToastedReplicationMessageColumn;
 import io.debezium.data.SpecialValueDecimal;

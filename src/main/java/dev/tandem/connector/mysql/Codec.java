@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tandem.ddl.text.SqlType;
 import dev.tandem.ddl.translate.Types;
+import dev.tandem.jdbc.ValueText;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.LogicalType;
@@ -17,6 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -137,6 +139,55 @@ final class Codec {
                     case TIMESTAMP -> ValueText.time(text) + "+00";
                     default -> text;
                 };
+    }
+
+    /** As {@link #read}, in UTF-8. */
+    byte @Nullable [] bytes(ResultSet row, int place) throws SQLException {
+        if (kind == Kind.TEXT || kind == Kind.JSON || kind == Kind.DATE) {
+            return row.getBytes(place);
+        }
+        String text = read(row, place);
+        return text == null ? null : text.getBytes(UTF_8);
+    }
+
+    boolean isInteger() {
+        return kind == Kind.INTEGER;
+    }
+
+    /** Whether LOAD DATA keeps every value of a type as it is printed, or else warns. */
+    boolean takesAsItIs(LogicalType given) {
+        return switch (kind) {
+            case INTEGER -> given.family().isInteger();
+            case DECIMAL ->
+                given.family().isInteger()
+                        || (given.family() == LogicalType.Family.DECIMAL
+                                && given.size() != LogicalType.ANY
+                                && given.scale() <= scale);
+            case TEXT ->
+                type.name().equals("longtext")
+                        || given.family() == LogicalType.Family.UUID
+                        || (size > 0 && given.family().isText() && given.size() > 0 && given.size() <= size);
+            case DATE -> given.family() == LogicalType.Family.DATE;
+            case DATETIME -> given.family() == LogicalType.Family.TIMESTAMP && given.size() <= size;
+            default -> false;
+        };
+    }
+
+    /** The text that LOAD DATA is given for a value. */
+    String loadable(String value) {
+        String literal = literal(value);
+        return switch (kind) {
+            case TEXT, ENUM, SET, JSON -> value;
+            default ->
+                literal.endsWith("'") ? literal.substring(literal.indexOf('\'') + 1, literal.length() - 1) : literal;
+        };
+    }
+
+    /** What makes the column's value of that text, where the server does not by itself. */
+    Optional<String> loadedThrough(String variable) {
+        return kind == Kind.BYTES
+                ? Optional.of("unhex(" + variable + ")")
+                : kind == Kind.BITS ? Optional.of("CAST(conv(" + variable + ", 2, 10) AS UNSIGNED)") : Optional.empty();
     }
 
     /** The condition that the column has exactly this literal. */

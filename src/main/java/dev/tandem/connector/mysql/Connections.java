@@ -4,16 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tandem.config.NodeSettings;
 import dev.tandem.jdbc.Link;
+import dev.tandem.jdbc.Links;
 import dev.tandem.model.TandemException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import javax.sql.DataSource;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
@@ -40,9 +37,7 @@ final class Connections {
     private final NodeSettings node;
     private final String url;
     private final Properties properties = new Properties();
-    private final Set<Link> open = new HashSet<>();
-    private final List<Runnable> cuts = new ArrayList<>();
-    private boolean closed;
+    private final Links links = new Links();
 
     Connections(NodeSettings node, String job) {
         this.node = node;
@@ -106,20 +101,29 @@ final class Connections {
     }
 
     Link open() {
-        Link link = new Link(connect(), error -> Errors.ofStatement(node.name(), error));
-        track(link);
+        return open(false);
+    }
+
+    /** One that may run LOAD DATA LOCAL. The driver only ever sends the stream that the statement was given. */
+    Link openForLoading() {
+        return open(true);
+    }
+
+    private Link open(boolean loads) {
+        Link link = links.track(new Link(connect(loads), error -> Errors.ofStatement(node.name(), error)));
         link.execute(SESSION);
         return link;
     }
 
     /** Unless the URL decides, TLS is used where the server offers it, as MySQL's own clients do. */
-    private Connection connect() {
-        Configuration configuration = configuration();
+    private Connection connect(boolean loads) {
+        Configuration configuration =
+                loads ? configuration().toBuilder().allowLocalInfile(true).build() : configuration();
         try {
             return Driver.connect(configuration);
         } catch (SQLException e) {
-            if (String.valueOf(e.getMessage()).contains("ssl not enabled in the server") && giveUpTls()) {
-                return connect();
+            if (String.valueOf(e.getMessage()).contains("ssl not enabled in the server") && giveUpTls(configuration)) {
+                return connect(loads);
             }
             throw Errors.ofLogin(
                     node.name(),
@@ -129,8 +133,10 @@ final class Connections {
         }
     }
 
-    private synchronized boolean giveUpTls() {
-        return properties.remove("sslMode") != null;
+    /** Another thread may have given it up meanwhile. */
+    private synchronized boolean giveUpTls(Configuration tried) {
+        properties.remove("sslMode");
+        return configuration().sslMode() != tried.sslMode();
     }
 
     /** Call after a connection has been opened. */
@@ -138,25 +144,11 @@ final class Connections {
         return new SimpleDriverDataSource(new Driver(), url, properties);
     }
 
-    private synchronized void track(Link link) {
-        open.removeIf(Link::isClosed);
-        open.add(link);
-        if (closed) {
-            link.abort();
-        }
+    void onCut(Runnable cut) {
+        links.onCut(cut);
     }
 
-    synchronized void onCut(Runnable cut) {
-        cuts.add(cut);
-        if (closed) {
-            cut.run();
-        }
-    }
-
-    synchronized void cutAll() {
-        closed = true;
-        cuts.forEach(Runnable::run);
-        open.forEach(Link::abort);
-        open.clear();
+    void cutAll() {
+        links.cutAll();
     }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tandem.jdbc.Link;
+import dev.tandem.jdbc.TextLines;
 import dev.tandem.model.Row;
+import dev.tandem.spi.Snapshot;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,17 @@ final class Inserts {
         this.start = "INSERT INTO " + table
                 + cells.stream().flatMap(Optional::stream).map(Codec::quoted).collect(joining(", ", " (", ") VALUES "));
         this.end = end;
+    }
+
+    /** Returns how many there were. */
+    long addAll(Snapshot.Lines rows) {
+        long count = 0;
+        for (byte[] line = rows.next(); line != null; line = rows.next()) {
+            add(TextLines.read(line, 0));
+            count++;
+        }
+        flush();
+        return count;
     }
 
     void add(Row row) {

@@ -1,5 +1,6 @@
 package dev.tandem.connector.mysql;
 
+import dev.tandem.jdbc.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.regex.Pattern;

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -43,6 +44,10 @@ final class LiveCatalog {
 
     /** Ids are made of names, and so are the same each time while nothing changes. */
     List<SchemaObject> all(JobSettings job) {
+        return all(job, name -> true);
+    }
+
+    List<SchemaObject> all(JobSettings job, Predicate<String> wanted) {
         List<String> names = names();
         Selection selection = new Selection(job, Set.copyOf(names)::contains);
         String collation = link.one(
@@ -55,6 +60,7 @@ final class LiveCatalog {
                 Server.SCHEMA,
                 Map.of(Attribute.INHERITED, List.of("true"), Attribute.COLLATION, List.of(Server.plain(collation))))));
         names.stream()
+                .filter(wanted)
                 .flatMap(name -> find(name).stream())
                 .map(table ->
                         table.with(Attribute.JOBS, selection.includes(table.name()) ? List.of(job.name()) : List.of()))

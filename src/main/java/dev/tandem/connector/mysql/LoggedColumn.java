@@ -3,6 +3,7 @@ package dev.tandem.connector.mysql;
 import static java.util.stream.Collectors.joining;
 
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
+import dev.tandem.jdbc.ValueText;
 import dev.tandem.model.LogicalType;
 import dev.tandem.model.LogicalType.Family;
 import dev.tandem.model.Row;

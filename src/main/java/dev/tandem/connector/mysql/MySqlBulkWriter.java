@@ -3,7 +3,6 @@ package dev.tandem.connector.mysql;
 import static java.util.stream.Collectors.joining;
 
 import dev.tandem.jdbc.Link;
-import dev.tandem.jdbc.TextLines;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.ObjectKind;
@@ -49,14 +48,7 @@ final class MySqlBulkWriter implements BulkWriter {
     }
 
     private long load(String into, Snapshot.Lines rows) {
-        Inserts inserts = new Inserts(session.link(), session.node(), into, table.cells(), "");
-        long count = 0;
-        for (byte[] line = rows.next(); line != null; line = rows.next()) {
-            inserts.add(TextLines.read(line, 0));
-            count++;
-        }
-        inserts.flush();
-        return count;
+        return new Inserts(session.link(), session.node(), into, table.cells(), "").addAll(rows);
     }
 
     private static String digest(Stream<String> values) {

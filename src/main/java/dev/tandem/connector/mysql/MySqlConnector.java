@@ -10,6 +10,7 @@ import dev.tandem.model.SchemaObject;
 import dev.tandem.spi.Connector;
 import dev.tandem.spi.DdlWriter;
 import dev.tandem.spi.Node;
+import dev.tandem.spi.Site;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +24,11 @@ public final class MySqlConnector implements Connector {
     @Override
     public Node open(NodeSettings node, JobSettings job) {
         return new MySqlNode(node, job);
+    }
+
+    @Override
+    public Site site(NodeSettings node, JobSettings job) {
+        return new MySqlSite(new MySqlNode(node, job));
     }
 
     @Override

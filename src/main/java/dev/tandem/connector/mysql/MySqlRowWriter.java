@@ -171,7 +171,7 @@ final class MySqlRowWriter implements RowWriter {
     }
 
     private int run(String statement) {
-        return link().count(Inserts.sendable(statement, session.node()));
+        return Math.toIntExact(link().count(Inserts.sendable(statement, session.node())));
     }
 
     @Override

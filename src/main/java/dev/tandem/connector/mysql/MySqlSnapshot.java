@@ -1,10 +1,6 @@
 package dev.tandem.connector.mysql;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import dev.tandem.jdbc.Link;
-import dev.tandem.jdbc.TextLines;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.Lines;
@@ -16,8 +12,6 @@ import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Snapshot;
-import java.sql.ResultSet;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -29,7 +23,6 @@ import org.springframework.jdbc.core.JdbcTemplate;
  */
 final class MySqlSnapshot implements Snapshot {
     private static final long CHUNK_BYTES = 8 << 20;
-    private static final int ROWS_AT_ONCE = 1000;
 
     private final MySqlNode node;
     private final Link moment;
@@ -113,20 +106,7 @@ final class MySqlSnapshot implements Snapshot {
                 Long.class,
                 "SELECT coalesce(max(avg_row_length), 0) FROM information_schema.tables WHERE table_schema = database() AND table_name = ?",
                 table.name());
-        long step = Math.max(1, CHUNK_BYTES / Math.max(100, rowBytes));
-        List<String> bounds = new ArrayList<>();
-        for (boolean more = true; more; ) {
-            more = bounds.addAll(link.jdbc()
-                    .query(
-                            "SELECT " + column.selected() + " FROM " + Quote.name(table.name())
-                                    + (bounds.isEmpty()
-                                            ? ""
-                                            : " WHERE " + column.quoted() + " > "
-                                                    + column.literal(bounds.get(bounds.size() - 1)))
-                                    + " ORDER BY " + column.quoted() + " LIMIT 1 OFFSET " + step,
-                            (row, number) -> requireNonNull(column.read(row, 1))));
-        }
-        return KeyRange.between(column.name(), bounds);
+        return Scan.ranges(link, table.name(), column, Math.max(1, CHUNK_BYTES / Math.max(100, rowBytes)));
     }
 
     @Override
@@ -140,23 +120,11 @@ final class MySqlSnapshot implements Snapshot {
             throw outdated(shape.name());
         }
         readsMoment = shape.isKeyless();
-        String query = columns.stream()
-                .flatMap(Optional::stream)
-                .map(Codec::selected)
-                .collect(joining(
-                        ", ",
-                        "SELECT ",
-                        " FROM " + Quote.name(table.name()) + " WHERE " + TargetTable.range(table, range)));
         try {
-            ResultSet rows = reader.call(connection -> {
-                java.sql.Statement statement = connection.createStatement();
-                statement.setFetchSize(ROWS_AT_ONCE);
-                return statement.executeQuery(query);
-            });
-            return () -> reader.call(connection -> rows.next()
-                            ? Optional.of(TextLines.line(TargetTable.row(columns, rows, 1)))
-                            : Optional.<byte[]>empty())
-                    .orElse(null);
+            return Scan.lines(
+                    reader,
+                    columns.stream().flatMap(Optional::stream).toList(),
+                    " FROM " + Quote.name(table.name()) + " WHERE " + TargetTable.range(table, range));
         } catch (DatabaseException e) {
             throw Set.of(Errors.NO_TABLE, Errors.NO_COLUMN, Errors.TABLE_CHANGED)
                             .contains(Errors.number(e))

@@ -1,6 +1,8 @@
 package dev.tandem.connector.mysql;
 
 import dev.tandem.config.JobSettings;
+import dev.tandem.config.TableSelection;
+import dev.tandem.model.TableName;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -10,20 +12,16 @@ import java.util.regex.Pattern;
 final class Selection {
     private static final Pattern SHADOW = Pattern.compile("(_+.+?)(_\\d{14})?_(gho|ghc|ghk|del|new|old)");
 
-    private final Pattern included;
-    private final Pattern excluded;
+    private final TableSelection tables;
     private final Predicate<String> exists;
 
     Selection(JobSettings job, Predicate<String> exists) {
-        this.included = Pattern.compile(job.tables().includedRegex(), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
-        this.excluded = Pattern.compile(job.tables().excludedRegex(), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+        this.tables = job.tables();
         this.exists = exists;
     }
 
     boolean includes(String table) {
-        String name = Server.SCHEMA + "." + table;
-        return included.matcher(name).find()
-                && !excluded.matcher(name).find()
+        return tables.selects(new TableName(Server.SCHEMA, table))
                 && original(table).isEmpty();
     }
 

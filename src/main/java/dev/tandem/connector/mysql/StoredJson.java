@@ -3,6 +3,7 @@ package dev.tandem.connector.mysql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
+import dev.tandem.jdbc.ValueText;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;

@@ -82,7 +82,7 @@ record TargetTable(
                 shape,
                 shape.columnNames().stream().map(writable).toList(),
                 key,
-                job.bidirectional() && job.forwardDdl()
+                job.expectsNewerColumns()
                         ? own.stream()
                                 .filter(required.negate())
                                 .filter(column -> !column.has(Attribute.IDENTITY))

@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tandem.config.NodeSettings;
 import dev.tandem.jdbc.Link;
+import dev.tandem.jdbc.Links;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.Feed;
 import java.sql.SQLException;
-import java.util.HashSet;
 import java.util.Properties;
-import java.util.Set;
 import javax.sql.DataSource;
 import org.postgresql.Driver;
 import org.postgresql.PGProperty;
@@ -35,8 +34,7 @@ final class Connections {
     private final NodeSettings node;
     private final String job;
     private final String address;
-    private final Set<Link> open = new HashSet<>();
-    private boolean closed;
+    private final Links links = new Links();
 
     Connections(NodeSettings node, String job) {
         this.node = node;
@@ -100,22 +98,11 @@ final class Connections {
         } catch (SQLException e) {
             throw Errors.ofLogin(node.name(), address, e);
         }
-        track(link);
-        link.execute(SESSION);
+        links.track(link).execute(SESSION);
         return link;
     }
 
-    private synchronized void track(Link link) {
-        open.removeIf(Link::isClosed);
-        open.add(link);
-        if (closed) {
-            link.abort();
-        }
-    }
-
-    synchronized void cutAll() {
-        closed = true;
-        open.forEach(Link::abort);
-        open.clear();
+    void cutAll() {
+        links.cutAll();
     }
 }

@@ -92,7 +92,7 @@ final class CreateSql {
         return column.has(Attribute.DEFAULT) ? column : column.with(Attribute.NOT_NULL, List.of());
     }
 
-    private static String column(SchemaObject column) {
+    static String column(SchemaObject column) {
         String notNull = (column.has(Attribute.NOT_NULL_NAME)
                         ? " CONSTRAINT " + Quote.name(column.text(Attribute.NOT_NULL_NAME))
                         : "")

@@ -24,7 +24,9 @@ final class PostgresBulkWriter implements BulkWriter {
         this.session = session;
         this.table = table;
         List<String> unwritable = new ArrayList<>(table.shape().columnNames());
-        table.columns().forEach(column -> unwritable.remove(column.name()));
+        table.columns()
+                .forEach(column -> unwritable.remove(
+                        table.shape().columns().get(column.cell()).name()));
         if (!unwritable.isEmpty()) {
             throw new MisfitException("column " + unwritable.get(0) + " is missing or generated on " + session.node());
         }

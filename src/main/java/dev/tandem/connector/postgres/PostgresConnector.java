@@ -6,6 +6,7 @@ import dev.tandem.model.DdlEvent;
 import dev.tandem.model.Dialect;
 import dev.tandem.spi.Connector;
 import dev.tandem.spi.Node;
+import dev.tandem.spi.Site;
 import java.util.List;
 
 /** PostgreSQL 14 and later. */
@@ -18,6 +19,11 @@ public final class PostgresConnector implements Connector {
     @Override
     public Node open(NodeSettings node, JobSettings job) {
         return new PostgresNode(node, job);
+    }
+
+    @Override
+    public Site site(NodeSettings node, JobSettings job) {
+        return new PostgresSite(node, job);
     }
 
     @Override

@@ -167,8 +167,7 @@ final class PostgresSession implements TargetSession {
     }
 
     private TargetTable table(TableShape shape) {
-        return TargetTable.read(
-                as(null), node, shape, job.bidirectional() && job.forwardDdl(), Connector.crossesEngines(job));
+        return TargetTable.read(as(null), node, shape, job.expectsNewerColumns(), Connector.crossesEngines(job));
     }
 
     @Override

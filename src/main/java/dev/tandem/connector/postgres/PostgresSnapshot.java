@@ -21,8 +21,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 final class PostgresSnapshot implements Snapshot {
     private static final long CHUNK_BYTES = 8 << 20;
     private static final long MOST_CHUNKS = 20_000;
-    private static final int SAMPLED_PAGES_PER_CHUNK = 20;
-    private static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+    static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
 
     private final Connections connections;
     private final Link link;
@@ -125,12 +124,12 @@ final class PostgresSnapshot implements Snapshot {
         if (leading.isEmpty()) {
             return List.of(KeyRange.WHOLE);
         }
-        List<String> bounds = link.texts("""
-                SELECT format('%%s', unnest(percentile_disc(ARRAY(SELECT generate_series(1, %1$d - 1) / %1$d::float8))
-                                           WITHIN GROUP (ORDER BY %2$s)))
-                FROM ONLY %3$s TABLESAMPLE SYSTEM (least(100, 100.0 * %4$d * 8192 / greatest(pg_relation_size(%5$d), 1)))""".formatted(
-                chunks, Quote.name(leading.get(0)), Quote.name(table.name()), chunks * SAMPLED_PAGES_PER_CHUNK, oid));
-        return KeyRange.between(leading.get(0), bounds.stream().distinct().toList());
+        return KeySample.ranges(
+                link,
+                "ONLY " + Quote.name(table.name()),
+                link.one(Long.class, "SELECT pg_relation_size(?::oid)", oid),
+                leading.get(0),
+                chunks);
     }
 
     @Override

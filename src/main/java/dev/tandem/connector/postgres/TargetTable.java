@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tandem.jdbc.Link;
 import dev.tandem.model.LogicalType;
+import dev.tandem.model.Namesakes;
 import dev.tandem.model.TableShape;
 import dev.tandem.spi.MisfitException;
 import java.util.ArrayList;
@@ -93,9 +94,10 @@ record TargetTable(
 
         List<Column> columns = new ArrayList<>();
         List<String> missing = new ArrayList<>();
+        Map<String, String> namesakes = Namesakes.of(shape.columnNames(), List.copyOf(found.keySet()), name -> name);
         for (int cell = 0; cell < shape.columns().size(); cell++) {
             TableShape.Column source = shape.columns().get(cell);
-            Found target = found.remove(source.name());
+            Found target = found.remove(namesakes.get(source.name()));
             if (target == null) {
                 missing.add(source.name());
             } else if (Rounding.wouldRound(source.type(), target.type(), foreign)) {
@@ -106,8 +108,9 @@ record TargetTable(
             }
         }
         List<Column> key = columns.stream()
-                .filter(column -> shape.keyNames().contains(column.name()))
-                .map(column -> column.at(shape.keyNames().indexOf(column.name())))
+                .map(column -> column.at(shape.keyNames()
+                        .indexOf(shape.columns().get(column.cell()).name())))
+                .filter(column -> column.cell() >= 0)
                 .toList();
         if (!shape.isKeyless() && key.size() < shape.keyNames().size()) {
             throw new MisfitException("the key " + shape.keyNames() + " does not exist on " + node);

@@ -41,7 +41,7 @@ final class KeyParser {
                         in.isAny(INDEX_WORDS) || in.is("FULLTEXT") || in.is("SPATIAL") || in.is("VECTOR", "INDEX");
                     case POSTGRESQL -> in.is("EXCLUDE", "(") || in.is("EXCLUDE", "USING") || in.is("NOT", "NULL");
                     case SQLSERVER -> in.is("INDEX") || in.is("DEFAULT");
-                    case ORACLE, TERADATA -> false;
+                    case ORACLE, TERADATA, HIVE -> false;
                 };
     }
 

@@ -89,6 +89,7 @@ final class Splitter {
             case POSTGRESQL -> first.is("\\");
             case SQLSERVER -> first.is(":");
             case TERADATA -> first.is(".");
+            case HIVE -> false;
         };
         if (command) {
             String rest = lexer.restOfLine().strip();

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Spells a type as the engine's own catalog would, so that two spellings of one type are equal. */
-final class TypeSpelling {
+public final class TypeSpelling {
     private static final Map<String, String> POSTGRESQL = aliases("""
             integer: int, int4
             smallint: int2
@@ -50,7 +50,7 @@ final class TypeSpelling {
         return Map.copyOf(aliases);
     }
 
-    static SqlType of(SqlType type, Dialect dialect) {
+    public static SqlType of(SqlType type, Dialect dialect) {
         return switch (dialect) {
             case POSTGRESQL -> postgresql(type);
             case MYSQL -> mysql(type);

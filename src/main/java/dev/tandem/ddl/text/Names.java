@@ -11,7 +11,7 @@ public final class Names {
     private Names() {}
 
     public static String quoted(String name, Dialect dialect) {
-        String quote = dialect == Dialect.MYSQL ? "`" : "\"";
+        String quote = dialect == Dialect.MYSQL || dialect == Dialect.HIVE ? "`" : "\"";
         return quote + name.replace(quote, quote + quote) + quote;
     }
 

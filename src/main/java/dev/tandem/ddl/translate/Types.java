@@ -58,6 +58,7 @@ public final class Types {
             case ORACLE -> oracle(type);
             case SQLSERVER -> sqlServer(type);
             case TERADATA -> teradata(type);
+            case HIVE -> HiveTypes.read(type);
             case POSTGRESQL -> null;
         };
         return Optional.ofNullable(own != null ? own : standard(type));
@@ -206,6 +207,16 @@ public final class Types {
         return timed && type.size() > MICROSECONDS
                 ? Optional.of("its times are rounded to microseconds")
                 : Optional.empty();
+    }
+
+    /** Empty for a dialect that Tandem does not write. */
+    public static Optional<String> in(Dialect dialect, LogicalType type) {
+        return switch (dialect) {
+            case POSTGRESQL -> Optional.of(postgresql(type));
+            case MYSQL -> Optional.of(MySqlTypes.of(type));
+            case HIVE -> Optional.of(HiveTypes.of(type));
+            case ORACLE, SQLSERVER, TERADATA -> Optional.empty();
+        };
     }
 
     public static String postgresql(LogicalType type) {

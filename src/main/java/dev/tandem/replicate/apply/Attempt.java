@@ -9,6 +9,7 @@ import dev.tandem.model.Transaction;
 import dev.tandem.model.Truncation;
 import dev.tandem.replicate.conflict.Arbiter;
 import dev.tandem.replicate.log.Log;
+import dev.tandem.schema.cross.ValueMap;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.RowWriter;
 import dev.tandem.state.ConflictStore;
@@ -175,7 +176,7 @@ final class Attempt {
                                 id, CopyMode.REFRESH, "a conflict on " + table.name() + " met a cascade"));
             }
         }
-        changes = new ValueMap(ledger.route(), table).of(changes);
+        changes = new ValueMap(ledger.route().job().values(), ledger.route().crossesEngines(), table).of(changes);
         TableWriter tableWriter = new TableWriter(ledger, table, writer, contested, manner.careful());
         String rule = manner.parked().get(table.id());
         if (rule != null) {

@@ -34,6 +34,14 @@ final class Fold {
         this.byKey = new LinkedHashMap<>(expectedKeys * 4 / 3 + 1);
     }
 
+    /** As {@link #add}, where the target's rows have values that no change brings. */
+    boolean addKeepingRows(RowChange change) {
+        return (change.before() == null
+                        || change.after() == null
+                        || table.keyOf(change.before()).equals(table.keyOf(change.after())))
+                && add(change);
+    }
+
     /** False, and nothing is added, if the change moves a row whose left-out values only the target has. */
     boolean add(RowChange change) {
         Row after = change.after();

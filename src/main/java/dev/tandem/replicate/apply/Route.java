@@ -3,6 +3,7 @@ package dev.tandem.replicate.apply;
 import dev.tandem.config.JobSettings;
 import dev.tandem.info.InfoFile;
 import dev.tandem.model.EventRecord;
+import dev.tandem.model.TableName;
 import dev.tandem.repository.History;
 import dev.tandem.schema.RoleMap;
 import dev.tandem.schema.cross.Pairing;
@@ -48,6 +49,7 @@ public record Route(
                 target.traits().dialect(),
                 target.name(),
                 job.values(),
-                ofSource.logsGeneratedValues());
+                ofSource.logsGeneratedValues(),
+                forward ? TableName.USUAL_SCHEMA : job.scopes().schemaOnTarget(TableName.USUAL_SCHEMA));
     }
 }

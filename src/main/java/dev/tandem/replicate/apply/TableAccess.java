@@ -55,7 +55,9 @@ final class TableAccess {
                                 + ledger.route().target().name() + ", and its drop is held");
                     });
             for (String column : writer.missingColumns()) {
-                if (!heldDrops.contains(column) && !droppedByTarget(table.name(), column)) {
+                if (!ledger.route().job().schemaHandling().leavesColumnsOut()
+                        && !heldDrops.contains(column)
+                        && !droppedByTarget(table.name(), column)) {
                     throw new MisfitException("column " + column + " does not exist on "
                             + ledger.route().target().name());
                 }

@@ -27,6 +27,7 @@ final class TableWriter {
     private final boolean copying;
     private final boolean careful;
     private final boolean insertsOverwrite;
+    private final boolean keepsRows;
 
     /** {@code contested} are the keys where these changes have beaten a write of the target's own. */
     TableWriter(Ledger ledger, TableShape table, RowWriter writer, Set<Row> contested, boolean careful) {
@@ -35,6 +36,8 @@ final class TableWriter {
         this.writer = writer;
         this.contested = contested;
         this.careful = careful;
+        this.keepsRows = ledger.route().job().bidirectional()
+                && ledger.route().job().scopes().excludesColumns();
         this.copying = ledger.state(table.id()).copyMode() != CopyMode.NONE;
         // In a two-way job, a row that is in the way is somebody's write, which must not vanish.
         this.insertsOverwrite = copying || (careful && !ledger.route().job().bidirectional());
@@ -89,7 +92,7 @@ final class TableWriter {
         } else {
             Fold fold = new Fold(table, key -> insertsOverwrite || contested.contains(key), changes.size());
             for (RowChange change : changes) {
-                if (!fold.add(change)) {
+                if (!(keepsRows ? fold.addKeepingRows(change) : fold.add(change))) {
                     flush(fold);
                     move(change);
                 }

@@ -2,6 +2,7 @@ package dev.tandem.replicate.forward;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tandem.config.SchemaHandling;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.Change;
 import dev.tandem.model.DdlEvent;
@@ -32,7 +33,7 @@ import java.util.Set;
 /** Turns one source transaction's statements into events, and has each decided on once, however often its batch is tried. */
 final class Arrivals {
     /** What a DDL statement comes to. */
-    record Arrival(SchemaDiff diff, List<EventRecord> events, List<TableVersion> versions) {}
+    record Arrival(SchemaDiff diff, List<EventRecord> events, List<TableVersion> versions, Set<String> recomputed) {}
 
     private final Ledger ledger;
     private final Route route;
@@ -88,20 +89,30 @@ final class Arrivals {
                                             null))))));
         } else if (change instanceof SchemaChange statement) {
             SchemaDiff diff = new SchemaDiff(catalog, statement);
+            SchemaHandling choice = route.job().schemaHandling();
+            Handling handling = Handling.of(
+                    statement.echo() ? List.of() : diff.events(),
+                    choice,
+                    catalog,
+                    route.source().traits().dialect());
             statements.put(
                     statement,
                     new Arrival(
                             diff,
                             records,
                             TableVersions.after(
-                                    diff.events(),
-                                    catalog,
-                                    route.source().name(),
-                                    piece.position(),
-                                    statement.time())));
+                                    diff.events(), catalog, route.source().name(), piece.position(), statement.time()),
+                            statement
+                                    .withUnlogged(handling.refilled(), Map.of())
+                                    .recomputed()));
             EventRecord.Origin origin = route.origin(statement.time(), statement.author(), piece.position());
-            for (DdlEvent event : statement.echo() ? List.<DdlEvent>of() : diff.events()) {
+            for (DdlEvent event : handling.events()) {
                 EventRecord record = next(origin, statement.concurrently() ? concurrent(event) : event);
+                if (handling.ignored().contains(event)) {
+                    settled.add(record.id());
+                    records.add(record.as(EventOutcome.IGNORED, "schema-handling: " + choice.label()));
+                    continue;
+                }
                 // A script's events have been through policy and exits before they ran on the source.
                 if (statement.scripted() || !route.job().forwardDdl()) {
                     settled.add(record.id());

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows the source's DDL: keeps its catalog, and passes each statement on as events unless the job ran it itself. */
 public final class Forwarder implements SchemaFollower {
     public static final String UNPUBLISHED =
-            "its changes cannot be logged, because it is unlogged or has no usable replica identity; make it logged and give it a primary key";
+            "its changes cannot be logged, because it is unlogged or has no usable replica identity; make it logged and give it a primary key without excluded columns";
 
     private final Ledger ledger;
     private final Catalog catalog;
@@ -136,7 +136,7 @@ public final class Forwarder implements SchemaFollower {
         List<EventRecord> runnable = events.admit(arrival.events());
         List<DdlWriter.Outcome> outcomes =
                 events.run(runnable, rivalry.ranDdl() ? DdlWriter.Mode.CONTESTED : DdlWriter.Mode.FORWARD);
-        new Consequences(ledger, catalog, statement.recomputed(), arrival.diff().entered(), rivalry)
+        new Consequences(ledger, catalog, arrival.recomputed(), arrival.diff().entered(), rivalry)
                 .draw(outcomes, EventApplier.givenUp(arrival.events()));
         events.record(runnable, outcomes, true);
         holds.settle();

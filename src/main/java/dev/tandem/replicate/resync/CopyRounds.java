@@ -244,6 +244,11 @@ public final class CopyRounds {
             return Optional.empty();
         }
         TableShape shape = snapshot.shape(table).without(computedOnBoth(table));
+        if (route.job().schemaHandling().leavesColumnsOut()) {
+            shape = shape.without(shape.columnNames().stream()
+                    .filter(column -> !ledger.session().hasColumn(table.topName(), column))
+                    .collect(Collectors.toSet()));
+        }
         if (!state.planned()) {
             if (state.copyMode() == CopyMode.REPAIR && route.job().forwardDdl()) {
                 addMissingStructure(table, snapshot);

@@ -5,7 +5,7 @@ import dev.tandem.model.Row;
 import dev.tandem.model.RowChange;
 import dev.tandem.model.TableShape;
 import dev.tandem.replicate.apply.Route;
-import dev.tandem.replicate.apply.ValueMap;
+import dev.tandem.schema.cross.ValueMap;
 import dev.tandem.spi.RowWriter;
 import dev.tandem.spi.Snapshot;
 import dev.tandem.state.ConflictStore;
@@ -29,7 +29,7 @@ final class Sieve implements Snapshot.Lines {
         this.lines = lines;
         this.table = table;
         this.writer = writer;
-        this.values = new ValueMap(route, table);
+        this.values = new ValueMap(route.job().values(), route.crossesEngines(), table);
         this.source = route.source().name();
     }
 

@@ -14,8 +14,10 @@ import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.replicate.apply.Route;
 import dev.tandem.replicate.forward.EventApplier;
 import dev.tandem.replicate.forward.Forwarder;
+import dev.tandem.replicate.mapping.Mapping;
 import dev.tandem.schema.Catalog;
 import dev.tandem.spi.Capture;
+import dev.tandem.spi.DdlWriter;
 import dev.tandem.spi.TargetSession;
 import dev.tandem.state.CopyMode;
 import dev.tandem.state.JobState;
@@ -43,6 +45,7 @@ public final class FirstStart {
     private final Route leading;
     private final Optional<Route> opposite;
     private final boolean repair;
+    private List<DdlEvent> preparation = List.of();
 
     /** With {@code repair}, a job that has lost its place in a log starts afresh, and the leading direction's rows win. */
     public FirstStart(Route leading, Optional<Route> opposite, boolean repair) {
@@ -55,11 +58,17 @@ public final class FirstStart {
     /** Changes nothing. A start that was cut off has left half-made tables, so it is not compared again. */
     public void check(boolean resumed) {
         Catalog source = new Catalog(job.name(), leading.source().catalog());
-        if (job.compareDdl() && !resumed) {
-            DdlCheck.beforeFirstStart(
+        new Mapping(job).requireSound(source);
+        if (!resumed) {
+            DdlCheck check = new DdlCheck(
                     leading, source, new Catalog(job.name(), leading.target().catalog()));
+            check.beforeFirstStart();
+            preparation = check.preparation();
         }
-        List<TableName> occupied = List.copyOf(occupied(leading, source));
+        List<TableName> occupied = new ArrayList<>(occupied(leading, source));
+        preparation.stream()
+                .filter(event -> event.kind() == ObjectKind.TABLE)
+                .forEach(drop -> occupied.remove(drop.subject().topName()));
         if (job.initialCopy() == JobSettings.InitialCopy.EMPTY_ONLY && !occupied.isEmpty()) {
             throw TandemException.refused(
                     "TARGET_HAS_ROWS",
@@ -73,6 +82,7 @@ public final class FirstStart {
         List<TableName> relations = source.selected().stream()
                 .filter(object -> object.kind().isRelation())
                 .map(Located::topName)
+                .map(new Mapping(job)::onSource)
                 .toList();
         job.tables()
                 .unmatched(relations)
@@ -96,7 +106,26 @@ public final class FirstStart {
         }
     }
 
+    private void prepareTarget() {
+        try (TargetSession session = leading.target().session()) {
+            session.begin();
+            for (DdlWriter.Outcome outcome : session.ddl().apply(preparation, DdlWriter.Mode.FORWARD, () -> {})) {
+                if (outcome.failure() != null) {
+                    throw TandemException.refused(
+                            "DDL_FAILED",
+                            outcome.event() + " failed on " + job.target() + ": "
+                                    + outcome.failure().reason() + "; mend that, and start the job");
+                }
+                leading.info().write(InfoCode.DDL_APPLIED, outcome.event() + " by schema-handling");
+            }
+            session.commit();
+        }
+    }
+
     public void run(boolean resumed) {
+        if (!preparation.isEmpty()) {
+            prepareTarget();
+        }
         if (!repair) {
             if (!resumed && job.bidirectional() && job.initialCopy() == JobSettings.InitialCopy.MERGE) {
                 leading.source()

@@ -52,9 +52,7 @@ public final class Crossing implements DdlWriter {
     }
 
     private Translation translation(List<DdlEvent> statement) {
-        return pairing.to() == Dialect.MYSQL
-                ? new ToMySql(source, pairing, session, statement)
-                : new ToPostgres(source, pairing, session, statement);
+        return Translation.of(source, pairing, session, statement);
     }
 
     @Override

@@ -8,5 +8,7 @@ import dev.tandem.model.Dialect;
  *
  * @param node the one that is written to
  * @param hasGeneratedValues whether the source's rows bring the values of stored generated columns
+ * @param database the schema that MySQL's database stands for
  */
-public record Pairing(Dialect from, Dialect to, String node, ValueSettings values, boolean hasGeneratedValues) {}
+public record Pairing(
+        Dialect from, Dialect to, String node, ValueSettings values, boolean hasGeneratedValues, String database) {}

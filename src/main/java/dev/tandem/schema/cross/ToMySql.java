@@ -25,7 +25,7 @@ import dev.tandem.model.LogicalType.Family;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.schema.Catalog;
-import dev.tandem.spi.TargetSession;
+import dev.tandem.spi.Relations;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -47,7 +47,7 @@ final class ToMySql extends Translation {
 
     private final UserTypes types;
 
-    ToMySql(Catalog source, Pairing pairing, TargetSession session, List<DdlEvent> statement) {
+    ToMySql(Catalog source, Pairing pairing, Relations session, List<DdlEvent> statement) {
         super(source, pairing, session, statement);
         this.types = new UserTypes(source);
     }
@@ -303,7 +303,7 @@ final class ToMySql extends Translation {
             named = named.with(attribute, given.list(attribute));
         }
         if (key.kind() == ObjectKind.FOREIGN_KEY
-                && (!given.list(Attribute.REFERENCES).get(0).equals("public")
+                && (!given.list(Attribute.REFERENCES).get(0).equals(pairing.database())
                         || (given.text(Attribute.ON_DELETE) + given.text(Attribute.ON_UPDATE)).contains("DEFAULT"))) {
             throw new Untranslatable("a foreign key into another schema, or with SET DEFAULT,");
         }

@@ -25,7 +25,7 @@ import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.schema.Catalog;
-import dev.tandem.spi.TargetSession;
+import dev.tandem.spi.Relations;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -44,7 +44,7 @@ final class ToPostgres extends Translation {
 
     private @Nullable Map<String, Long> nameCounts;
 
-    ToPostgres(Catalog source, Pairing pairing, TargetSession session, List<DdlEvent> statement) {
+    ToPostgres(Catalog source, Pairing pairing, Relations session, List<DdlEvent> statement) {
         super(source, pairing, session, statement);
     }
 
@@ -299,7 +299,7 @@ final class ToPostgres extends Translation {
         String table = key.top().name();
         if (key.kind() == ObjectKind.PRIMARY_KEY) {
             return List.of(MySqlParts.fitted(table
-                    + (isTaken(table + "_pkey")
+                    + (isTaken(key, table + "_pkey")
                             ? "_" + HexFormat.of().toHexDigits(key.top().id().hashCode())
                             : "") + "_pkey"));
         }
@@ -315,9 +315,9 @@ final class ToPostgres extends Translation {
         boolean shared = indexed
                 && (nameCounts.getOrDefault(own, 0L) > 1
                         || key.object().list(Attribute.KEY).contains(own)
-                        || isTaken(own));
+                        || isTaken(key, own));
         String prefixed = table + "_" + own
-                + (isTaken(table + "_" + own)
+                + (isTaken(key, table + "_" + own)
                         ? "_" + HexFormat.of().toHexDigits(key.object().id().hashCode())
                         : "");
         return Stream.of(
@@ -349,12 +349,12 @@ final class ToPostgres extends Translation {
         }
         Set<String> named = Views.names(event.object());
         List<SchemaObject> columns = named.stream()
-                .flatMap(name -> source.find(new TableName("public", name)).stream())
+                .flatMap(name -> source.find(new TableName(view.schema(), name)).stream())
                 .flatMap(table -> source.children(table.object().id()).stream())
                 .filter(part -> part.kind() == ObjectKind.COLUMN)
                 .toList();
         Set<String> tables = named.stream()
-                .filter(name -> source.find(new TableName("public", name)).isPresent())
+                .filter(name -> source.find(new TableName(view.schema(), name)).isPresent())
                 .collect(Collectors.toSet());
         return List.of(DdlEvent.create(
                 view.with(view.object()

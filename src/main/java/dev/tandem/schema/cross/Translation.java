@@ -9,12 +9,13 @@ import dev.tandem.ddl.translate.Untranslatable;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.DdlEvent.Action;
+import dev.tandem.model.Dialect;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.schema.Catalog;
-import dev.tandem.spi.TargetSession;
+import dev.tandem.spi.Relations;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -49,12 +50,18 @@ abstract class Translation {
     /** Whether to do without expressions, because the target has refused one. */
     boolean plain;
 
-    private final TargetSession session;
+    private final Relations session;
     private final List<DdlEvent> tableRenames;
-    private final Map<String, Boolean> taken = new HashMap<>();
-    private final Map<String, List<SchemaObject>> tables = new HashMap<>();
+    private final Map<TableName, Boolean> taken = new HashMap<>();
+    private final Map<TableName, List<SchemaObject>> tables = new HashMap<>();
 
-    Translation(Catalog source, Pairing pairing, TargetSession session, List<DdlEvent> statement) {
+    static Translation of(Catalog source, Pairing pairing, Relations target, List<DdlEvent> statement) {
+        return pairing.to() == Dialect.MYSQL
+                ? new ToMySql(source, pairing, target, statement)
+                : new ToPostgres(source, pairing, target, statement);
+    }
+
+    Translation(Catalog source, Pairing pairing, Relations session, List<DdlEvent> statement) {
         this.source = source;
         this.pairing = pairing;
         this.session = session;
@@ -86,9 +93,10 @@ abstract class Translation {
     List<DdlEvent> of(DdlEvent event) {
         if (event.subject().top().kind() != ObjectKind.TABLE) {
             return other(event);
-        } else if (!event.subject().schema().equals("public")
-                || !event.before().schema().equals("public")) {
-            throw new Untranslatable("a table outside the schema public");
+        } else if (pairing.to() == Dialect.MYSQL
+                && Stream.of(event.subject(), event.before())
+                        .anyMatch(table -> !table.schema().equals(pairing.database()))) {
+            throw new Untranslatable("a table outside the schema " + pairing.database());
         }
         Located table = new Located(event.subject().top(), event.subject().schema(), null);
         return switch (event.kind()) {
@@ -117,16 +125,16 @@ abstract class Translation {
                 .findFirst()
                 .orElse(table.name());
         return tables.computeIfAbsent(
-                name,
-                key -> session.describe(new TableName("public", key)).stream()
+                new TableName(object.schema(), name),
+                key -> session.describe(key).stream()
                         .map(part -> part.kind().isConstraint() || part.kind() == ObjectKind.INDEX
                                 ? KeyText.structured(part, pairing.to())
                                 : part)
                         .collect(Collectors.toCollection(ArrayList::new)));
     }
 
-    boolean isTaken(String name) {
-        return taken.computeIfAbsent(name, key -> session.isTaken(new TableName("public", key)));
+    boolean isTaken(Located beside, String name) {
+        return taken.computeIfAbsent(new TableName(beside.schema(), name), session::isTaken);
     }
 
     Optional<SchemaObject> liveColumn(Located table, String name) {
@@ -139,7 +147,7 @@ abstract class Translation {
     Located placed(Located table, SchemaObject part) {
         return new Located(
                 part,
-                "public",
+                table.schema(),
                 new SchemaObject(
                         table.top().id(),
                         ObjectKind.TABLE,
@@ -151,7 +159,7 @@ abstract class Translation {
     DdlEvent adding(Located table, SchemaObject part) {
         live(table).add(part);
         if (isIndex(part)) {
-            taken.put(part.name(), true);
+            taken.put(new TableName(table.schema(), part.name()), true);
         }
         return DdlEvent.create(placed(table, part), List.of());
     }
@@ -159,7 +167,7 @@ abstract class Translation {
     DdlEvent dropping(Located table, SchemaObject part) {
         live(table).remove(part);
         if (isIndex(part)) {
-            taken.put(part.name(), false);
+            taken.put(new TableName(table.schema(), part.name()), false);
         }
         return DdlEvent.drop(placed(table, part));
     }
@@ -180,7 +188,7 @@ abstract class Translation {
                         null,
                         table.object().name(),
                         attributes.attributes()),
-                "public",
+                table.schema(),
                 null);
     }
 
@@ -188,7 +196,10 @@ abstract class Translation {
         Located table = bare(event.subject(), table(event.object()));
         return switch (event.action()) {
             case CREATE -> newTable(event, table);
-            case DROP -> List.of(DdlEvent.drop(table));
+            case DROP -> {
+                List.copyOf(live(table)).forEach(part -> dropping(table, part));
+                yield List.of(DdlEvent.drop(table));
+            }
             case RENAME -> List.of(DdlEvent.rename(bare(event.before(), table.object()), table));
             default -> {
                 note(event, Set.of(Attribute.COMMENT));

@@ -1,4 +1,4 @@
-package dev.tandem.connector.mysql;
+package dev.tandem.jdbc;
 
 import java.math.BigDecimal;
 import java.util.HexFormat;
@@ -6,7 +6,7 @@ import java.util.HexFormat;
 /** Prints values in the form in which rows travel, which is the one that PostgreSQL prints. */
 public final class ValueText {
     /** The scale of the type that stands in for a number without bounds, whose zeros at the end were never written. */
-    static final int UNBOUNDED_SCALE = 30;
+    public static final int UNBOUNDED_SCALE = 30;
 
     private static final int LEAST_PLAIN_EXPONENT = -4;
 

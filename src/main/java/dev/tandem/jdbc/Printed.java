@@ -1,6 +1,5 @@
-package dev.tandem.connector.debezium;
+package dev.tandem.jdbc;
 
-import dev.tandem.connector.mysql.ValueText;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,13 +15,13 @@ import java.time.temporal.Temporal;
 import org.jspecify.annotations.Nullable;
 
 /** Java's values as PostgreSQL prints them. */
-final class Printed {
+public final class Printed {
     private static final int NANOS_PER_MICRO = 1000;
 
     private Printed() {}
 
     /** Null for a kind of value that it does not know. */
-    static @Nullable String of(Object value) {
+    public static @Nullable String of(Object value) {
         if (value instanceof String
                 || value instanceof Integer
                 || value instanceof Long
@@ -51,6 +50,15 @@ final class Printed {
             return moment(LocalDateTime.ofInstant(Instant.from((Temporal) value), ZoneOffset.UTC), "+00");
         }
         return null;
+    }
+
+    /** Whether it is a time with more digits than are printed. */
+    static boolean wouldRound(Object value) {
+        return value instanceof Duration time
+                ? time.toNanosPart() % NANOS_PER_MICRO != 0
+                : value instanceof Temporal moment
+                        && moment.isSupported(ChronoField.NANO_OF_SECOND)
+                        && moment.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO != 0;
     }
 
     private static String moment(LocalDateTime moment, String zone) {

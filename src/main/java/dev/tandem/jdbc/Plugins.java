@@ -1,4 +1,4 @@
-package dev.tandem.connector.debezium;
+package dev.tandem.jdbc;
 
 import dev.tandem.model.TandemException;
 import java.io.IOException;
@@ -15,16 +15,26 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Loads the jars of a plug-in folder, behind Tandem's own classes. */
-final class Plugins {
+/** Loads the jars of a plug-in folder. */
+public final class Plugins {
     /** A driver registers itself for good, so a job that starts again must not load it again. */
-    private static final Map<List<Path>, ClassLoader> LOADED = new ConcurrentHashMap<>();
+    private static final Map<List<Object>, ClassLoader> LOADED = new ConcurrentHashMap<>();
 
     private Plugins() {}
 
-    static ClassLoader load(String node, @Nullable Path folder) {
+    /** Behind Tandem's own classes, which they may build on. */
+    public static ClassLoader load(String node, @Nullable Path folder) {
+        return load(node, folder, Plugins.class.getClassLoader());
+    }
+
+    /** With the JDK alone, for a driver that brings its own versions of libraries. */
+    static ClassLoader apart(String node, @Nullable Path folder) {
+        return load(node, folder, ClassLoader.getPlatformClassLoader());
+    }
+
+    private static ClassLoader load(String node, @Nullable Path folder, ClassLoader parent) {
         if (folder == null) {
-            return Plugins.class.getClassLoader();
+            return parent;
         }
         try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
             List<Path> jars = files.filter(file -> file.toString().endsWith(".jar"))
@@ -35,11 +45,11 @@ final class Plugins {
                 addresses.add(jar.toUri().toURL());
             }
             return LOADED.computeIfAbsent(
-                    jars, key -> new URLClassLoader(addresses.toArray(URL[]::new), Plugins.class.getClassLoader()));
+                    List.of(jars, parent), key -> new URLClassLoader(addresses.toArray(URL[]::new), parent));
         } catch (IOException | UncheckedIOException e) {
             throw TandemException.refused(
                     "BAD_CONFIGURATION",
-                    "nodes." + node + ".plugin-dir is no folder that can be read; create " + folder);
+                    "the plugin-dir of node " + node + " is no folder that can be read; create " + folder);
         }
     }
 }

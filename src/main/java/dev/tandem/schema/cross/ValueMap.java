@@ -1,4 +1,4 @@
-package dev.tandem.replicate.apply;
+package dev.tandem.schema.cross;
 
 import dev.tandem.config.ValueSettings;
 import dev.tandem.model.Dates;
@@ -18,14 +18,18 @@ public final class ValueMap {
     private final TableShape table;
     private final boolean active;
 
-    public ValueMap(Route route, TableShape table) {
-        this.settings = route.job().values();
+    public ValueMap(ValueSettings settings, boolean crossesEngines, TableShape table) {
+        this.settings = settings;
         this.table = table;
-        this.active = route.crossesEngines()
-                && (settings.zeroDatesToNull() || settings.stripNul() || settings.infinityToNull());
+        this.active =
+                crossesEngines && (settings.zeroDatesToNull() || settings.stripNul() || settings.infinityToNull());
     }
 
-    List<RowChange> of(List<RowChange> changes) {
+    public boolean isActive() {
+        return active;
+    }
+
+    public List<RowChange> of(List<RowChange> changes) {
         return !active
                 ? changes
                 : changes.stream()

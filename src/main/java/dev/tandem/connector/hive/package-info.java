@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.connector.hive;
+
+import org.jspecify.annotations.NullMarked;

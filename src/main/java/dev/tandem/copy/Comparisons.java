@@ -1,0 +1,64 @@
+package dev.tandem.copy;
+
+import dev.tandem.config.JobSettings;
+import dev.tandem.config.ObjectSettings;
+import dev.tandem.config.SchemaHandling;
+import dev.tandem.config.ValueSettings;
+import dev.tandem.model.Dialect;
+import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.schema.Catalog;
+import dev.tandem.schema.ScriptCatalog;
+import dev.tandem.schema.compare.DdlComparison;
+import dev.tandem.schema.compare.DdlReport;
+import dev.tandem.schema.compare.Side;
+import dev.tandem.spi.Site;
+import org.jspecify.annotations.Nullable;
+
+/** DDL comparisons that stand alone. They change nothing. */
+public final class Comparisons {
+    public record Script(String name, String text, Dialect dialect) {
+        Side side() {
+            return new Side(name, dialect, Side.SCRIPT, new Catalog("", ScriptCatalog.of(name, text, dialect)));
+        }
+    }
+
+    private Comparisons() {}
+
+    /** A script stands in for its node. With {@code all}, the job's compare-ddl settings do not count. */
+    public static DdlReport of(JobSettings job, @Nullable Script source, @Nullable Script target, boolean all) {
+        try (Site from = Site.open(job.source(), job);
+                Site to = Site.open(job.target(), job)) {
+            return new Choice(
+                            job,
+                            source != null ? source.side() : Choice.describe(job, from),
+                            wanted -> target != null ? target.side() : Choice.side(job.target(), to, wanted))
+                    .compare(all, item -> false)
+                    .report();
+        }
+    }
+
+    public static DdlReport of(Script source, Script target, ObjectSettings settings) {
+        Side ours = source.side();
+        Side theirs = target.side();
+        DdlComparison comparison = new DdlComparison(ours, theirs, ValueSettings.DEFAULT);
+        for (Located table : Choice.tops(ours.catalog())) {
+            if (table.kind() == ObjectKind.TABLE) {
+                theirs.find(table.topName())
+                        .ifPresentOrElse(
+                                other -> comparison.add(
+                                        comparison.between(table, other, settings, false), SchemaHandling.FORWARD),
+                                () -> comparison.skipMissing(table.topName()));
+            }
+        }
+        return comparison.report();
+    }
+
+    /** The run of a compare job. */
+    public static void run(JobSettings job, Progress progress) {
+        DdlReport report = of(job, null, null, false);
+        report.requireAlike();
+        progress.compared(report);
+        progress.note("the definitions are alike; rows are not compared");
+    }
+}

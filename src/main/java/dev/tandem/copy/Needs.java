@@ -1,0 +1,171 @@
+package dev.tandem.copy;
+
+import dev.tandem.ddl.text.Tokens;
+import dev.tandem.model.Attribute;
+import dev.tandem.model.DdlEvent;
+import dev.tandem.model.Dialect;
+import dev.tandem.model.Located;
+import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
+import dev.tandem.schema.Catalog;
+import dev.tandem.schema.Renaming;
+import dev.tandem.schema.ViewQuery;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the schemas, types, sequences and routines that a job's new tables and views need, and that its target lacks. */
+final class Needs {
+    private final Choice choice;
+    private final Catalog source;
+    private final Consumer<String> notes;
+    private final Map<TableName, List<Located>> byName;
+    private final Set<Located> needed = new LinkedHashSet<>();
+    private final Set<String> schemas = new LinkedHashSet<>();
+    private final Set<String> schemasOfUnknown = new HashSet<>();
+
+    Needs(Choice choice, Catalog source, Consumer<String> notes) {
+        this.choice = choice;
+        this.source = source;
+        this.notes = notes;
+        this.byName = Choice.tops(source).stream().collect(Collectors.groupingBy(Located::topName));
+    }
+
+    private boolean sameDialect() {
+        return choice.own.dialect() == choice.target.dialect();
+    }
+
+    void addSchema(String schema) {
+        schemas.add(schema);
+    }
+
+    /** What an object and its parts name. */
+    void addFor(Located object) {
+        if (!sameDialect()) {
+            return;
+        }
+        Set<TableName> named = new HashSet<>();
+        Renaming listening = new Renaming(choice.own.dialect(), UnaryOperator.identity(), name -> {
+            named.add(name);
+            return name;
+        });
+        Stream.concat(
+                        Stream.of(object),
+                        source.children(object.object().id()).stream().map(object::part))
+                .forEach(each -> listening.texts(
+                        each.object()
+                                .with(Attribute.IDENTITY_SEQUENCE, List.of())
+                                .attributes(),
+                        each.kind(),
+                        each.schema()));
+        Set<TableName> parents = source.children(object.object().id()).stream()
+                .filter(part -> part.kind() == ObjectKind.FOREIGN_KEY)
+                .flatMap(key -> Choice.parentOf(key, choice.own.dialect()).stream())
+                .collect(Collectors.toSet());
+        if (choice.own.dialect() == Dialect.MYSQL && object.kind() != ObjectKind.TABLE) {
+            ViewQuery.words(object, source, Dialect.MYSQL)
+                    .forEach(word -> named.add(new TableName(object.schema(), word)));
+        }
+        named.stream()
+                .filter(name -> !byName.containsKey(name) && !parents.contains(name))
+                .forEach(name -> schemasOfUnknown.add(name.schema()));
+        named.stream()
+                .flatMap(name -> byName.getOrDefault(name, List.of()).stream())
+                .filter(other -> !other.kind().isRelation()
+                        && !other.object()
+                                .text(Attribute.OWNER_TABLE)
+                                .equals(object.object().id()))
+                .forEach(this::add);
+    }
+
+    private void add(Located object) {
+        if (needed.add(object)) {
+            addSchema(object.schema());
+            addFor(object);
+        }
+    }
+
+    /** A table's own sequences come with it. */
+    private void addWholeSchemas() {
+        for (Located own : Choice.tops(choice.own.catalog())) {
+            if (!own.kind().isRelation()
+                    && !own.object().has(Attribute.OWNER_TABLE)
+                    && choice.job.tables().takesWhole(own.schema())) {
+                if (sameDialect()) {
+                    add(source.locate(own.object().id()).orElseThrow());
+                } else if (own.kind().isRoutine() || own.kind() == ObjectKind.SEQUENCE) {
+                    notes.accept(own.kind().name().toLowerCase(Locale.ROOT) + " " + own
+                            + " has no translation, and is not copied");
+                }
+            }
+        }
+    }
+
+    List<DdlEvent> events() {
+        addWholeSchemas();
+        Catalog target = choice.target.catalog();
+        Set<List<Object>> present = Stream.concat(
+                        target.children(null).stream().map(top -> new Located(top, "", null)),
+                        Choice.tops(target).stream())
+                .map(Needs::identity)
+                .collect(Collectors.toSet());
+        List<Located> objects = new ArrayList<>(needed);
+        for (SchemaObject extension : choice.own.catalog().children(null)) {
+            String schema = extension.kind() == ObjectKind.EXTENSION
+                    ? Tokens.of(extension.text(Attribute.SCHEMA), Dialect.POSTGRESQL)
+                            .name()
+                    : "";
+            Located located = new Located(extension.with(Attribute.COMMENT, List.of()), "", null);
+            if (sameDialect()
+                    && !schema.isEmpty()
+                    && !present.contains(identity(located))
+                    && (schemasOfUnknown.contains(schema) || choice.job.tables().takesWhole(schema))) {
+                objects.add(located);
+                schemas.addAll(schema.startsWith("pg_") ? Set.of() : Set.of(schema));
+            }
+        }
+        for (String schema : schemas) {
+            objects.add(new Located(
+                    source.children(null).stream()
+                            .filter(known -> sameDialect()
+                                    && known.kind() == ObjectKind.SCHEMA
+                                    && known.name().equals(schema))
+                            .findFirst()
+                            .orElse(SchemaObject.named(ObjectKind.SCHEMA, schema)),
+                    "",
+                    null));
+        }
+        List<Located> missing = objects.stream()
+                .filter(object -> !present.contains(identity(object)))
+                .flatMap(object -> Stream.concat(
+                        Stream.of(object),
+                        object.kind() == ObjectKind.DOMAIN
+                                ? source.children(object.object().id()).stream().map(object::part)
+                                : Stream.empty()))
+                .toList();
+        return missing.stream()
+                .map(object -> DdlEvent.create(
+                        object,
+                        object.kind() == ObjectKind.SCHEMA
+                                ? List.of()
+                                : source.children(object.object().id()).stream()
+                                        .filter(part -> part.kind().isMember())
+                                        .toList()))
+                .sorted(Comparator.comparing(DdlEvent::kind))
+                .toList();
+    }
+
+    private static List<Object> identity(Located object) {
+        return List.of(object.kind(), object.topName(), object.object().list(Attribute.ARGUMENTS));
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.copy;
+
+import org.jspecify.annotations.NullMarked;

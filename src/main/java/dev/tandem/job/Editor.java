@@ -1,0 +1,218 @@
+package dev.tandem.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tandem.config.JobDefinition;
+import dev.tandem.config.JobSettings;
+import dev.tandem.config.Settings;
+import dev.tandem.copy.Comparisons;
+import dev.tandem.copy.RunReport;
+import dev.tandem.model.TandemException;
+import dev.tandem.replicate.NodePair;
+import dev.tandem.repository.JobStore;
+import dev.tandem.schema.compare.DdlReport;
+import dev.tandem.state.JobState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** {@link JobOperations} in this process, one at a time. */
+final class Editor implements JobOperations {
+    /** A job as it has been read, with the definition that is to be stored for it. */
+    private record Read(JobSettings job, @Nullable JobDefinition definition, List<String> notes) {}
+
+    private final Settings settings;
+    private final Registry registry;
+    private final JobStore store;
+
+    Editor(Settings settings, Registry registry, JobStore store) {
+        this.settings = settings;
+        this.registry = registry;
+        this.store = store;
+    }
+
+    /** tandem.yml is read again, since a daemon may be older than the job. */
+    private Read read(Request request) {
+        List<String> notes = new ArrayList<>();
+        Settings now = registry.isDaemon() ? settings.again().get() : settings;
+        if (request.file() == null) {
+            String name = requireNonNull(request.name());
+            return now.jobs().containsKey(name)
+                    ? new Read(requireNonNull(now.jobs().get(name)), null, notes)
+                    : new Read(
+                            registry.get(name).job(), registry.definition(name).orElse(null), notes);
+        }
+        JobDefinition definition = now.reader().define(request.file(), notes::add);
+        if (now.jobs().containsKey(definition.name())) {
+            throw TandemException.refused(
+                    "JOB_EXISTS",
+                    "the configuration file has a job " + definition.name()
+                            + "; change it there, or give this one another name");
+        }
+        return new Read(now.reader().read(definition), definition, notes);
+    }
+
+    /** The same definition once more is no clash, so that a pipeline can run again. */
+    private Runner candidate(Read read) {
+        Optional<Runner> known = read.definition() == null
+                ? registry.all().stream()
+                        .filter(runner -> runner.job().name().equals(read.job().name()))
+                        .findFirst()
+                : registry.find(read.job().name());
+        if (known.isPresent() && known.get().job().equals(read.job())) {
+            return known.get();
+        } else if (known.isPresent() && read.definition() != null) {
+            throw TandemException.refused(
+                    "JOB_EXISTS",
+                    "there is another job named %1$s; change it with 'tandem job edit %1$s -f FILE', or delete it"
+                            .formatted(read.job().name()));
+        }
+        known.ifPresent(old -> retire(old, read.job()));
+        registry.requireNoRing(read.job());
+        return registry.runnerFor(read.job(), read.definition());
+    }
+
+    private void retire(Runner old, JobSettings successor) {
+        if (old instanceof BatchRunner batch) {
+            batch.requireIdle();
+        } else if ((!successor.replicates() || !old.job().definition().equals(successor.definition()))
+                && hasStarted(old.job())) {
+            throw TandemException.refused(
+                    "JOB_CHANGED",
+                    "job %s was set up with %s; keep these settings, or run 'tandem teardown %1$s --execute' first"
+                            .formatted(successor.name(), old.job().definition()));
+        }
+    }
+
+    private static boolean hasStarted(JobSettings job) {
+        try (NodePair nodes = NodePair.of(job)) {
+            return nodes.target().hasState()
+                    && JobState.of(nodes.target()).checkpoints().read().isPresent();
+        }
+    }
+
+    private void register(Runner runner, Read read) {
+        Optional<Runner> old = registry.all().stream()
+                .filter(known -> known.job().name().equals(read.job().name()))
+                .findFirst();
+        if (old.filter(runner::equals).isEmpty()) {
+            boolean wasActive = old.filter(known -> known.status().state() != JobStatus.State.STOPPED)
+                    .isPresent();
+            old.ifPresent(Runner::stop);
+            registry.put(runner, read.definition());
+            if (wasActive || runner instanceof BatchRunner) {
+                registry.activateIfDaemon(read.job().name());
+            }
+        }
+    }
+
+    /** A replicate job that has started compares when it starts again, where DDL that waits in the log is known. */
+    private void create(JobRunner runner, Read read) {
+        if (!hasStarted(read.job())) {
+            Comparisons.of(read.job(), null, null, false).requireAlike();
+        }
+        store(read);
+        register(runner, read);
+    }
+
+    private void store(Read read) {
+        store.save(
+                read.job().name(),
+                read.definition(),
+                new JobStore.Edit(read.job().fingerprint(), Instant.now(), Map.of()));
+    }
+
+    @Override
+    public synchronized Outcome create(Request request) {
+        Read read = read(request);
+        Runner runner = candidate(read);
+        if (runner instanceof BatchRunner batch) {
+            read.notes().addAll(batch.create().notes());
+            register(batch, read);
+        } else {
+            create((JobRunner) runner, read);
+        }
+        return new Outcome(runner.status(), read.notes());
+    }
+
+    @Override
+    public synchronized Outcome move(Request request) {
+        Read read = read(request);
+        Runner runner = candidate(read);
+        if (runner instanceof BatchRunner batch) {
+            batch.start(
+                    false,
+                    read.definition() == null
+                            || registry.find(read.job().name()).isPresent());
+            register(batch, read);
+            return new Outcome(batch.status(), read.notes());
+        }
+        JobRunner replicating = (JobRunner) runner;
+        create(replicating, read);
+        return new Outcome(Jobs.start(replicating, registry), read.notes());
+    }
+
+    @Override
+    public synchronized Outcome edit(Request request) {
+        Read read = read(request);
+        if (read.definition() != null
+                && !registry.broken().containsKey(read.job().name())) {
+            registry.get(read.job().name());
+        }
+        registry.find(read.job().name()).ifPresent(old -> retire(old, read.job()));
+        registry.requireNoRing(read.job());
+        Runner runner = registry.runnerFor(read.job(), read.definition());
+        if (runner instanceof BatchRunner batch) {
+            batch.edit();
+        } else {
+            store(read);
+        }
+        register(runner, read);
+        return new Outcome(
+                runner instanceof JobRunner replicating ? replicating.awaitStarted() : runner.status(), read.notes());
+    }
+
+    @Override
+    public synchronized List<String> delete(String job, boolean force) {
+        Optional<Runner> runner =
+                registry.find(job).isEmpty() && registry.broken().containsKey(job)
+                        ? Optional.empty()
+                        : Optional.of(registry.get(job));
+        if (runner.orElse(null) instanceof BatchRunner batch) {
+            batch.requireIdle();
+            if (!force) {
+                batch.clear();
+            }
+        } else if (!force && runner.filter(known -> hasStarted(known.job())).isPresent()) {
+            throw TandemException.refused(
+                    "JOB_IS_SET_UP",
+                    "the nodes keep their logs for job %1$s; run 'tandem teardown %1$s --execute' first"
+                            .formatted(job));
+        }
+        boolean inFile = runner.isPresent() && registry.definition(job).isEmpty();
+        store.delete(job);
+        if (inFile) {
+            return List.of("job " + job + " stays for as long as it is in the configuration file");
+        }
+        runner.ifPresent(Runner::stop);
+        registry.remove(job);
+        return List.of();
+    }
+
+    @Override
+    public List<RunReport> runs(String job, int limit) {
+        return registry.get(job) instanceof BatchRunner batch ? batch.runs(JobDdl.checked(limit)) : List.of();
+    }
+
+    @Override
+    public DdlReport compareDdl(String job) {
+        return Comparisons.of(read(new Request(job, null)).job(), null, null, true);
+    }
+
+    JobSettings settingsOf(Request request) {
+        return read(request).job();
+    }
+}

@@ -1,0 +1,21 @@
+package dev.tandem.job;
+
+import dev.tandem.config.JobSettings;
+import dev.tandem.repository.History;
+import java.time.Duration;
+
+/** One job in this process. */
+sealed interface Runner permits JobRunner, BatchRunner {
+    JobSettings job();
+
+    History history();
+
+    JobStatus status();
+
+    WaitResult await(Duration timeout);
+
+    /** What the daemon does with the job when it starts. */
+    void activate();
+
+    void stop();
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.replicate.mapping;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.schema.compare;
+
+import org.jspecify.annotations.NullMarked;

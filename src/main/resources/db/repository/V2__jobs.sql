@@ -1,0 +1,21 @@
+-- A job of tandem.yml has no definition here. "pins" are its source's columns as of the last edit, in JSON.
+CREATE TABLE job (
+    name        text PRIMARY KEY,
+    origin      text NOT NULL,
+    definition  text,
+    fingerprint text NOT NULL,
+    edited_at   text NOT NULL,
+    pins        text NOT NULL
+);
+
+CREATE TABLE job_run (
+    job        text    NOT NULL,
+    number     integer NOT NULL,
+    state      text    NOT NULL,
+    process    text    NOT NULL,
+    started_at text    NOT NULL,
+    heard_at   text    NOT NULL,
+    stop_asked integer NOT NULL,
+    report     text    NOT NULL,
+    PRIMARY KEY (job, number)
+);
