@@ -88,6 +88,11 @@ public record JobSettings(
         return bidirectional && forwardDdl && !scopes.excludesColumns();
     }
 
+    /** Whether a resync adds the columns and keys that the target lacks. */
+    public boolean mendsStructure() {
+        return forwardDdl && !schemaHandling.leavesColumnsOut();
+    }
+
     public JobSettings selecting(TableSelection other) {
         return new JobSettings(
                 name,

@@ -161,7 +161,7 @@ final class Choice {
         if (!job.replicates()) {
             requireMatches(job, source, relations);
         }
-        if (!source.product().equals(Side.SCRIPT)) {
+        if (!source.isScript()) {
             Exclusion.requireKnown(
                     job, chosen.stream().collect(Collectors.toMap(Located::topName, source.catalog()::columns)));
         }
@@ -214,7 +214,7 @@ final class Choice {
             TableName wanted = job.scopes().onTarget(table.topName());
             TableName name = target.find(wanted)
                     .map(Located::topName)
-                    .filter(found -> !asked.contains(found))
+                    .filter(found -> !target.isScript() && !asked.contains(found))
                     .orElse(wanted);
             Located rival = taken.put(
                     target.dialect() == Dialect.HIVE
@@ -260,11 +260,12 @@ final class Choice {
                         newTable + (name.startsWith(oldTable) ? name.substring(oldTable.length()) : "_" + name));
     }
 
-    /** The target's table or view of exactly the item's name. */
+    /** The target's table or view of exactly the item's name. A script's names may lack their schema. */
     Optional<Located> counterpart(Item item) {
-        return target.catalog()
-                .find(item.renamed().topName())
-                .filter(found -> found.kind().isRelation());
+        TableName name = item.renamed().topName();
+        return own.isScript() || target.isScript()
+                ? target.find(name).or(() -> target.find(new TableName("", name.name())))
+                : target.catalog().find(name).filter(found -> found.kind().isRelation());
     }
 
     /** With {@code all}, also the tables that the job itself does not compare. */

@@ -222,7 +222,7 @@ final class Planner {
         List<String> key = keyed.has(Attribute.KEYLESS)
                 ? List.of()
                 : keyed.has(Attribute.KEY) ? keyed.list(Attribute.KEY) : primaryKey(item);
-        Plan.Task task = filling(
+        return filling(
                 item,
                 table,
                 parts,
@@ -231,7 +231,6 @@ final class Planner {
                 key,
                 alterations,
                 item.settings().existingRows());
-        return new Plan.Task(task.query(), task.target(), task.target(), task.method(), false, task.done());
     }
 
     private List<String> primaryKey(Choice.Item item) {
@@ -428,7 +427,7 @@ final class Planner {
         Plan.Task task = filling(
                 item,
                 creation.subject(),
-                cells.stream().map(Target.Cell::to).toList(),
+                inBase.stream().map(Target.Cell::to).toList(),
                 holder,
                 cells,
                 key,

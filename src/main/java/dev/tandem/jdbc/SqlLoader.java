@@ -8,6 +8,7 @@ import dev.tandem.config.JobSettings;
 import dev.tandem.ddl.text.Names;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.Dialect;
+import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TandemException;
@@ -243,8 +244,12 @@ public abstract class SqlLoader implements Loader {
             }
         }
         String columns = target.cellNames().stream().map(this::name).collect(joining(", "));
-        written += link.count("INSERT INTO " + quoted(target.name()) + " (" + columns + ")" + insertClause()
-                + " SELECT " + columns + " FROM " + quoted(target.stage()));
+        // MySQL takes no insert through a view that computes a column.
+        List<String> stored = target.table().kind() == ObjectKind.VIEW
+                ? target.columns().stream().map(SchemaObject::name).toList()
+                : target.cellNames();
+        written += link.count("INSERT INTO " + quoted(target.holder()) + " " + Names.list(stored, dialect)
+                + insertClause() + " SELECT " + columns + " FROM " + quoted(target.stage()));
         if (written != rows) {
             throw TandemException.refused(
                     "ROW_COUNT",

@@ -14,7 +14,7 @@ import java.util.List;
  * Where the rows of one source table or view go, in the target's dialect.
  *
  * @param table the table or view as it will be
- * @param parts those of a table that is to be made, or else those that it has
+ * @param parts those of a table that is to be made, or else those that it has; for a view, its holder's column behind each cell
  * @param old the table or view that has the name now, followed by its parts; none if there is none
  * @param holder the table in which the rows end up, which for a view is another one
  * @param before the events that a table which is to be made needs before it, or else those that alter it

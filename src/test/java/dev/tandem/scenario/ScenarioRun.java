@@ -101,10 +101,34 @@ final class ScenarioRun implements AutoCloseable {
                 }
                 nodes.assertSameRows();
             }
+            case "until" ->
+                await().atMost(Duration.ofSeconds(60))
+                        .untilAsserted(() -> assertMatches(
+                                tandem.cli(words.subList(1, words.size()).toArray(String[]::new))
+                                        .out(),
+                                body.lines().toList()));
+            case "fix" -> applyFixes();
+            case "staging" ->
+                assertThat(nodes.both().stream().mapToLong(Store::stagingTables).sum() > 0)
+                        .as("staging tables")
+                        .isEqualTo(words.get(1).equals("some"));
+            case "metrics" -> assertMatches(tandem.metrics(), body.lines().toList());
             case "read" -> assertMatches(tandem.read(words.get(1)), body.lines().toList());
             case "info" -> assertMatches(tandem.info(), body.lines().toList());
             default -> throw new IllegalArgumentException("unknown step");
         }
+    }
+
+    private void applyFixes() {
+        JsonMapper.shared()
+                .readTree(tandem.cli("compare", "ddl", Tandem.JOB, "--json").out())
+                .path("differences")
+                .valueStream()
+                .flatMap(difference -> difference.path("fix").valueStream())
+                .map(sql -> sql.asString() + ";")
+                .distinct()
+                .forEach(nodes.west()::run);
+        tandem.cli("compare", "ddl", Tandem.JOB).orThrow();
     }
 
     private List<Store> named(String node) {

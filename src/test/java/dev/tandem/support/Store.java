@@ -18,6 +18,11 @@ public interface Store extends AutoCloseable {
     /** Runs a script with the server's own client, and returns its rows with | between the columns. */
     String run(String script);
 
+    default long stagingTables() {
+        return number("SELECT count(*) FROM information_schema.tables WHERE table_name LIKE 'tandem_stage%'"
+                + (engine() == Engine.POSTGRESQL ? "" : " AND table_schema = database()"));
+    }
+
     default long number(String query) {
         return Long.parseLong(run(query));
     }

@@ -10,9 +10,11 @@ import dev.tandem.cli.TandemCommand;
 import dev.tandem.config.Settings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,7 +57,11 @@ public final class Tandem implements AutoCloseable {
                 .filter(line -> line.startsWith(node + "."))
                 .map(line -> ", " + line.substring(node.length() + 1))
                 .collect(joining());
-        return configure("""
+        return configure(jobLines.stream()
+                        .filter(line -> line.startsWith("daemon."))
+                        .map(line -> line.substring("daemon.".length()) + "\n")
+                        .collect(joining())
+                + """
                 data-dir: ./data
                 http: { port: 0 }
                 nodes:
@@ -74,7 +80,7 @@ public final class Tandem implements AutoCloseable {
                                 ofNode.apply("west"),
                                 JOB)
                 + jobLines.stream()
-                        .filter(line -> !line.matches("(east|west)\\..*"))
+                        .filter(line -> !line.matches("(east|west|daemon)\\..*"))
                         .map(line -> "    " + line + "\n")
                         .collect(joining()));
     }
@@ -198,6 +204,16 @@ public final class Tandem implements AutoCloseable {
                 .mapToLong(direction -> direction.path("rowsApplied").asLong())
                 .min()
                 .orElse(0);
+    }
+
+    public String metrics() {
+        try (InputStream in = URI.create(read("data/api-address").strip() + "/actuator/prometheus")
+                .toURL()
+                .openStream()) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public String log() {

@@ -227,15 +227,18 @@ final class PostgresRowWriter implements RowWriter {
     public boolean move(Row oldKey, Row partial) {
         BitSet gaps = unchangedCells(partial);
         TextArrays arrays = new TextArrays(given(gaps));
-        String values = table.columns().stream()
-                .map(column -> gaps.get(column.cell()) ? "moved." + column.quoted() : column.given())
+        List<TargetTable.Column> columns =
+                Stream.concat(table.columns().stream(), table.own().stream()).toList();
+        String values = columns.stream()
+                .map(column ->
+                        column.cell() < 0 || gaps.get(column.cell()) ? "moved." + column.quoted() : column.given())
                 .collect(joining(", "));
         return 0
                 < link().jdbc()
                         .update(
                                 "WITH moved AS (" + deleteByKey() + " RETURNING t.*) INSERT INTO " + table.name() + " ("
-                                        + TargetTable.names(table.columns()) + ") OVERRIDING SYSTEM VALUE SELECT "
-                                        + values + " FROM moved, " + arrays.relation(),
+                                        + TargetTable.names(columns) + ") OVERRIDING SYSTEM VALUE SELECT " + values
+                                        + " FROM moved, " + arrays.relation(),
                                 Stream.of(keyArrays.parameters(List.of(oldKey)), arrays.parameters(List.of(partial)))
                                         .flatMap(Arrays::stream)
                                         .toArray());

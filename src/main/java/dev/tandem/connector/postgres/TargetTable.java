@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param writer the role that writes it, or null for the job's user where row security is forced on the owner
  * @param columns the source's columns that can be written here
  * @param key the key's columns, numbered by their place in a key
+ * @param own the columns that only the target has, and does not compute
  * @param newer columns that the source does not have yet
  */
 record TargetTable(
@@ -31,6 +32,7 @@ record TargetTable(
         @Nullable String writer,
         List<Column> columns,
         List<Column> key,
+        List<Column> own,
         List<Column> newer,
         List<String> missing) {
 
@@ -120,7 +122,19 @@ record TargetTable(
                 .map(Found::column)
                 .toList();
         String only = (Objects.equals(table.get("plain"), true) ? "ONLY " : "") + Quote.name(shape.name());
-        return new TargetTable(oid, shape, only, (String) table.get("writer"), columns, key, newer, missing);
+        return new TargetTable(
+                oid,
+                shape,
+                only,
+                (String) table.get("writer"),
+                columns,
+                key,
+                found.values().stream()
+                        .filter(column -> !column.generated())
+                        .map(Found::column)
+                        .toList(),
+                newer,
+                missing);
     }
 
     static Map<String, Column> allColumns(Link link, long oid) {

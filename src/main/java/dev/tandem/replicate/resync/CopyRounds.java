@@ -250,7 +250,7 @@ public final class CopyRounds {
                     .collect(Collectors.toSet()));
         }
         if (!state.planned()) {
-            if (state.copyMode() == CopyMode.REPAIR && route.job().forwardDdl()) {
+            if (state.copyMode() == CopyMode.REPAIR && route.job().mendsStructure()) {
                 addMissingStructure(table, snapshot);
             }
             if (!ledger.state(id).isCopying()) {

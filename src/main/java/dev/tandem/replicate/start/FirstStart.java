@@ -236,7 +236,8 @@ public final class FirstStart {
         }
         AtomicInteger steps = new AtomicInteger();
         List<Located> objects = catalog.selected();
-        List<DdlEvent> creation = repair && job.forwardDdl() ? catalog.completion(objects) : catalog.creation(objects);
+        List<DdlEvent> creation =
+                repair && job.mendsStructure() ? catalog.completion(objects) : catalog.creation(objects);
         new EventApplier(ledger)
                 .fillIn(
                         Stream.concat(settings.stream(), creation.stream()).toList(),

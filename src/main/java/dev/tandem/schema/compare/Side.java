@@ -28,7 +28,7 @@ public record Side(String name, Dialect dialect, String product, Catalog catalog
         });
     }
 
-    boolean isScript() {
+    public boolean isScript() {
         return product.equals(SCRIPT);
     }
 }

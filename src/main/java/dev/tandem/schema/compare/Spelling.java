@@ -38,7 +38,10 @@ final class Spelling {
             "double precision", "float");
     private static final Set<String> TYPED_LITERALS = Words.of("DATE TIME TIMESTAMP");
     private static final Pattern NEEDLESS_PARENTHESES = Pattern.compile(
-            "(?<![\\w']) \\( ([^ ()]+) \\)|(?<= and| or|^| \\() \\( ((?:(?! and | or )[^()]|\\([^()]*\\))*) \\)(?= and | or | \\)|$)");
+            "(?<![\\w']) \\( ([^ ()]+) \\)|(?<= and| or|^| \\() \\( ((?:(?! and | or )[^()]|\\([^()]*\\))*?) \\)(?= and | or | \\)|$)");
+
+    /** That pattern needs stack for each character. */
+    private static final int LONGEST_SIMPLIFIED = 1000;
 
     private Spelling() {}
 
@@ -114,6 +117,13 @@ final class Spelling {
     static String expression(String expression, Dialect dialect) {
         StringBuilder words = new StringBuilder();
         for (Tokens in = Tokens.of(expression, dialect); !in.atEnd(); ) {
+            if (in.is("=", "ANY", "(") || in.is("<>", "ALL", "(")) {
+                words.append(in.next().is("=") ? " in ( " : " not in ( ");
+                in.next();
+                words.append(expression(in.group(), dialect).replaceFirst("^array \\[ (.*) ]$", "$1"))
+                        .append(" )");
+                continue;
+            }
             Token token = in.next();
             boolean introduces = in.peek().kind() == Token.Kind.STRING
                     && (TYPED_LITERALS.contains(token.key()) || token.key().matches("_\\w+|N"));
@@ -144,9 +154,8 @@ final class Spelling {
                                         : (token.isName() ? token.value() : token.text()).toLowerCase(Locale.ROOT));
             }
         }
-        String text = words.toString()
-                .replaceAll("= any (?:\\( )+array \\[ ([^\\]]*) ](?: \\))(?: \\)(?= \\)))?", "in ( $1 )");
-        for (String before = ""; !before.equals(text); ) {
+        String text = words.toString();
+        for (String before = ""; !before.equals(text) && text.length() < LONGEST_SIMPLIFIED; ) {
             before = text;
             text = withoutOuterParentheses(NEEDLESS_PARENTHESES.matcher(text).replaceAll(" $1$2"));
         }
