@@ -24,3 +24,11 @@ jobs:
     forward-ddl: true
     # tables: [orders, "item_*"]
     # exclude-tables: [sessions]
+  # nightly:
+  #   kind: copy
+  #   source: east
+  #   target: west
+  #   tables: [orders]
+  #   schemas: { public: { rename: archive } }
+  #   existing-rows: replace
+  #   schedule: "30 2 * * *"
