@@ -7,6 +7,7 @@
     </encoder>
   </appender>
   <logger name="dev.tandem" level="${TANDEM_LOG_LEVEL:-INFO}"/>
+  <logger name="dev.tandem.info.InfoFile" level="${tandem.info-echo:-INHERITED}"/>
   <!-- These report failures that Tandem then explains in one line, and Flyway prints URLs. -->
   <logger name="org.flywaydb" level="OFF"/>
   <logger name="org.springframework.boot" level="OFF"/>

@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tandem.model.Dialect;
+import dev.tandem.support.Command;
 import dev.tandem.support.Contents;
 import dev.tandem.support.Corpus;
 import dev.tandem.support.Engine;
 import dev.tandem.support.Pair;
 import dev.tandem.support.Store;
+import dev.tandem.support.Tandem;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,6 +89,36 @@ class EngineCorpusIT {
             }
             nodes.tandem().stop();
             nodes.tandem().start().catchUp();
+        }
+    }
+
+    static Stream<Arguments> copies() throws IOException {
+        return histories()
+                .map(Arguments::get)
+                .flatMap(history -> Stream.of(history[2], history[1]).map(to -> List.of(history[0], history[1], to)))
+                .distinct()
+                .map(copy -> Arguments.of(copy.toArray()));
+    }
+
+    @ParameterizedTest(name = "{0} from {1} to {2}")
+    @MethodSource("copies")
+    void aCopyJobLeavesNoDifference(String folder, Engine from, Engine to) throws IOException {
+        try (Pair nodes = Pair.create(from, to)) {
+            for (String script : Corpus.scripts(folder)) {
+                nodes.east().run(inOwnDatabase(script, nodes.east()));
+            }
+            Tandem tandem = nodes.tandem().configure(nodes.east(), nodes.west(), List.of("kind: copy"));
+            String report = tandem.cli("job", "move", Tandem.JOB).orThrow();
+            if (from == to) {
+                nodes.assertSameSchema();
+            }
+            if (!Contents.rows(nodes.east()).isEmpty()) {
+                nodes.assertSameRows();
+            }
+            Command.Result comparison = tandem.cli("compare", "ddl", Tandem.JOB);
+            assertThat(comparison.status())
+                    .as(folder + " " + from + " " + to + "\n" + report + comparison.out() + comparison.err())
+                    .isZero();
         }
     }
 

@@ -13,14 +13,21 @@ public final class Main {
     /** Held here because the JDK forgets a logger's level once nothing refers to it. */
     private static final Logger DRIVERS = Logger.getLogger("org.postgresql");
 
+    private static final String INFO_ECHO = "tandem.info-echo";
+
     private Main() {}
 
     public static void main(String[] arguments) {
         // The driver logs URLs that it cannot read, and a URL can hold a password.
         DRIVERS.setLevel(Level.OFF);
+        // Only the daemon logs what it writes to an info file: any other verb prints its result.
+        System.setProperty(INFO_ECHO, "OFF");
         System.exit(new TandemCommand(
                         System.getenv(),
-                        settings -> Daemon.run(settings),
+                        settings -> {
+                            System.clearProperty(INFO_ECHO);
+                            Daemon.run(settings);
+                        },
                         System.in,
                         writer(System.out),
                         writer(System.err))

@@ -288,4 +288,12 @@ final class Choice {
         }
         return comparison;
     }
+
+    /** A table of the target, and then its parts. */
+    List<SchemaObject> family(Located table) {
+        return Stream.concat(
+                        Stream.of(table.object()),
+                        target.catalog().children(table.object().id()).stream())
+                .toList();
+    }
 }

@@ -1,19 +1,16 @@
 package dev.tandem.copy;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.config.ExistingRows;
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.LoadMethod;
 import dev.tandem.config.SchemaHandling;
-import dev.tandem.ddl.translate.Types;
 import dev.tandem.ddl.translate.Untranslatable;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.Located;
-import dev.tandem.model.Namesakes;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
@@ -25,7 +22,6 @@ import dev.tandem.schema.compare.DdlComparison;
 import dev.tandem.spi.Extractor;
 import dev.tandem.spi.Loader;
 import dev.tandem.spi.MisfitException;
-import dev.tandem.spi.Stages;
 import dev.tandem.spi.Target;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,12 +29,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Decides what a run does with each table and view. It changes nothing, and refuses a job that cannot work. */
 final class Planner {
+    private static final String INSTEAD = "; copy its rows to a table with to-table";
+
     private final Choice choice;
     private final JobSettings job;
     private final Loader loader;
@@ -50,6 +45,7 @@ final class Planner {
     private final Catalog source;
     private final Designs designs;
     private final Needs needs;
+    private final Routes routes;
 
     Planner(Choice choice, Loader loader, Journal journal, Map<String, List<String>> pins, Consumer<String> notes) {
         this.choice = choice;
@@ -61,6 +57,7 @@ final class Planner {
         comparison.report().requireAlike();
         this.source = Carried.catalog(choice, pins, notes);
         this.designs = new Designs(choice, source, loader, notes);
+        this.routes = new Routes(choice, source, designs, loader, journal);
         this.needs = new Needs(choice, source, notes);
     }
 
@@ -93,13 +90,6 @@ final class Planner {
                         choice.own.catalog()));
     }
 
-    private List<SchemaObject> family(Located table) {
-        return Stream.concat(
-                        Stream.of(table.object()),
-                        choice.target.catalog().children(table.object().id()).stream())
-                .toList();
-    }
-
     private void toTable(Choice.Item item) {
         Optional<Located> present = choice.counterpart(item);
         if (present.filter(found -> found.kind() != ObjectKind.TABLE).isPresent()) {
@@ -127,7 +117,7 @@ final class Planner {
                 .catalog()
                 .find(event.subject().topName())
                 .filter(table -> event.action() == DdlEvent.Action.CREATE
-                        ? family(table).stream()
+                        ? choice.family(table).stream()
                                 .anyMatch(part ->
                                         part.name().equals(event.object().name())
                                                 && part.kind() != ObjectKind.COLUMN
@@ -142,13 +132,13 @@ final class Planner {
         boolean recreates = present.isPresent() && job.schemaHandling() == SchemaHandling.DROP_AND_RECREATE;
         boolean adopts = choice.target.dialect() == Dialect.HIVE
                 || (!table.table().object().has(Attribute.PARTITION_BY) && (method != LoadMethod.STAGED || recreates));
-        List<Target.Cell> cells = cells(item, table.parts(), name -> {});
-        Extractor.Query query = query(item, cells);
+        List<Target.Cell> cells = routes.cells(item, table.parts(), name -> {});
+        Extractor.Query query = routes.query(item, cells);
         Target target = new Target(
-                stage(query, table.table(), cells, adopts),
+                routes.stage(query, table.table(), cells, adopts),
                 table.table(),
                 table.parts(),
-                present.map(this::family).orElse(List.of()),
+                present.map(choice::family).orElse(List.of()),
                 table.table().topName(),
                 recreates ? Target.Fate.RECREATE : Target.Fate.CREATE,
                 cells,
@@ -208,7 +198,7 @@ final class Planner {
             parts.add(event.object());
             needs.addFor(item.renamed());
         }
-        List<Target.Cell> cells = cells(item, parts, name -> {
+        List<Target.Cell> cells = routes.cells(item, parts, name -> {
             if (job.schemaHandling() != SchemaHandling.DONT_APPLY) {
                 throw new MisfitException(
                         "%s on %s has no column %s; add it, exclude it, or set schema-handling: alter-and-apply"
@@ -222,7 +212,7 @@ final class Planner {
         List<String> key = keyed.has(Attribute.KEYLESS)
                 ? List.of()
                 : keyed.has(Attribute.KEY) ? keyed.list(Attribute.KEY) : primaryKey(item);
-        return filling(
+        return routes.filling(
                 item,
                 table,
                 parts,
@@ -240,143 +230,20 @@ final class Planner {
                 .toList();
     }
 
-    private Plan.Task filling(
-            Choice.Item item,
-            Located table,
-            List<SchemaObject> parts,
-            TableName holder,
-            List<Target.Cell> cells,
-            List<String> ownKey,
-            List<DdlEvent> before,
-            @Nullable ExistingRows mode) {
-        List<String> wanted = item.settings().keyColumns().isEmpty()
-                ? ownKey
-                : item.settings().keyColumns();
-        List<String> key = wanted.stream()
-                .flatMap(name -> cells.stream()
-                        .map(cell -> cell.to().name())
-                        .filter(name::equalsIgnoreCase)
-                        .limit(1))
-                .toList();
-        if (mode == ExistingRows.MERGE && (key.isEmpty() || key.size() < wanted.size())) {
-            throw TandemException.refused(
-                    "MERGE_KEY",
-                    table + " on " + choice.target.name()
-                            + " has no key among the copied columns to merge by; name one in key-columns");
-        }
-        Extractor.Query query = query(item, cells);
-        Target target = new Target(
-                stage(query, table, cells, false),
-                table,
-                parts,
-                choice.counterpart(item).map(this::family).orElse(List.of()),
-                holder,
-                Target.Fate.FILL,
-                cells,
-                requireNonNullElse(mode, ExistingRows.APPEND),
-                key,
-                before,
-                List.of(),
-                item.settings());
-        boolean done = journal.steps().containsKey(Journal.delivered(target));
-        if (mode == null && !done && choice.target.catalog().find(holder).isPresent() && loader.hasRows(holder)) {
-            throw TandemException.refused(
-                    "TARGET_HAS_ROWS",
-                    "%s on %s already has rows; set existing-rows to append, merge or replace, or resume a failed run with 'tandem job restart %s'"
-                            .formatted(holder, choice.target.name(), job.name()));
-        }
-        return new Plan.Task(query, target, target, Rules.method(item, choice.target.dialect(), false), false, done);
-    }
-
-    /** The target computes its generated columns itself. */
-    private List<Target.Cell> cells(Choice.Item item, List<SchemaObject> parts, Consumer<String> missing) {
-        List<SchemaObject> columns = source.columns(item.renamed());
-        Map<SchemaObject, SchemaObject> partners = Namesakes.of(
-                columns,
-                parts.stream().filter(part -> part.kind() == ObjectKind.COLUMN).toList(),
-                SchemaObject::name);
-        columns.stream()
-                .filter(column -> !partners.containsKey(column))
-                .forEach(column -> missing.accept(column.name()));
-        List<Target.Cell> cells = columns.stream()
-                .filter(partners::containsKey)
-                .map(column -> cell(item, column, requireNonNull(partners.get(column))))
-                .filter(cell -> !cell.to().has(Attribute.GENERATED_AS)
-                        && !cell.to().text(Attribute.CLAUSES).contains("GENERATED ALWAYS AS ROW"))
-                .toList();
-        if (cells.isEmpty() && !choice.own.catalog().columns(item.own()).isEmpty()) {
-            throw new MisfitException(item.own() + " has no column left to copy; exclude the whole of it");
-        }
-        return cells;
-    }
-
-    private Target.Cell cell(Choice.Item item, SchemaObject column, SchemaObject to) {
-        return new Target.Cell(
-                designs.withCounter(item.renamed(), column),
-                Types.of(column.text(Attribute.TYPE), choice.own.dialect()),
-                to);
-    }
-
-    /** The bounds of the ranges are stored on the target, so they never come from an excluded column. */
-    private Extractor.Query query(Choice.Item item, List<Target.Cell> cells) {
-        SchemaObject table = item.own().object();
-        List<String> key = table.kind() != ObjectKind.TABLE || table.has(Attribute.KEYLESS)
-                ? List.of()
-                : table.list(Attribute.KEY);
-        Function<SchemaObject, SchemaObject> own =
-                column -> requireNonNull(choice.own.catalog().get(column.id()));
-        return new Extractor.Query(
-                item.own(),
-                cells.stream().map(Target.Cell::from).map(own).toList(),
-                source.columns(item.renamed()).stream()
-                        .filter(column -> key.indexOf(column.name()) == 0)
-                        .map(own)
-                        .findFirst(),
-                Rules.condition(item, choice.own.dialect()));
-    }
-
-    /** A stage is only taken up again for the very same rows in the very same shape. */
-    private TableName stage(Extractor.Query query, Located table, List<Target.Cell> cells, boolean adopts) {
-        return Stages.named(
-                job,
-                table.schema(),
-                String.join(
-                                "\0",
-                                job.source().name(),
-                                query.table().toString(),
-                                query.where(),
-                                table.toString(),
-                                Boolean.toString(adopts))
-                        + cells.stream()
-                                .map(cell -> List.of(
-                                        cell.from().name(),
-                                        cell.from().text(Attribute.TYPE),
-                                        cell.to().text(Attribute.TYPE)))
-                                .toList());
-    }
-
     private void toView(Choice.Item item) {
         Dialect dialect = choice.own.dialect();
-        String instead = "; copy its rows to a table with to-table";
         List<Located> tables = ViewQuery.tablesUnder(item.renamed(), choice.renamed.catalog(), dialect);
         if (tables.size() > 1) {
             throw TandemException.refused(
-                    "VIEW_DATA", "view " + item.own() + " reads more than one table, " + tables + instead);
+                    "VIEW_DATA", "view " + item.own() + " reads more than one table, " + tables + INSTEAD);
         }
-        DdlEvent creation;
-        try {
-            creation = replacing(item);
-        } catch (Untranslatable e) {
-            throw TandemException.refused(
-                    "VIEW_DATA",
-                    "view " + item.own() + " cannot be made on " + choice.target.name() + ": " + e.reason() + instead);
-        }
+        DdlEvent creation = replacingOrRefusal(item);
         Map<String, ViewQuery.Origin> origins = ViewQuery.origins(item.renamed(), choice.renamed.catalog(), dialect);
         if (origins.isEmpty() || item.own().kind() != ObjectKind.VIEW) {
             throw TandemException.refused(
                     "VIEW_DATA",
                     "view " + item.own() + " shows no table's column as it is, so no rows can be written through it"
-                            + instead);
+                            + INSTEAD);
         }
         TableName holder = tables.get(0).topName();
         Plan.Task moved = tasks.get(holder);
@@ -399,18 +266,7 @@ final class Planner {
         List<SchemaObject> baseColumns = moved != null
                 ? moved.target().columns()
                 : choice.target.catalog().columns(base);
-        List<Target.Cell> inBase = new ArrayList<>();
-        for (SchemaObject column : source.columns(item.renamed())) {
-            baseColumns.stream()
-                    .filter(own -> origins.containsKey(column.name())
-                            && own.name()
-                                    .equalsIgnoreCase(requireNonNull(origins.get(column.name()))
-                                            .column()))
-                    .filter(own -> !own.has(Attribute.GENERATED_AS)
-                            && inBase.stream().noneMatch(cell -> cell.to().equals(own)))
-                    .findFirst()
-                    .ifPresent(own -> inBase.add(cell(item, column, own)));
-        }
+        List<Target.Cell> inBase = storedCells(item, origins, baseColumns);
         List<Target.Cell> cells = inBase.stream()
                 .map(cell -> new Target.Cell(
                         cell.from(), cell.type(), cell.to().renamed(cell.from().name())))
@@ -424,7 +280,7 @@ final class Planner {
                                 .findFirst()
                                 .orElse(""))
                         .toList();
-        Plan.Task task = filling(
+        Plan.Task task = routes.filling(
                 item,
                 creation.subject(),
                 inBase.stream().map(Target.Cell::to).toList(),
@@ -449,6 +305,34 @@ final class Planner {
         tasks.put(
                 item.renamed().topName(),
                 new Plan.Task(task.query(), task.target(), counted, method, false, task.done()));
+    }
+
+    /** The view's columns that show a column of its table as it is, each with that column. */
+    private List<Target.Cell> storedCells(
+            Choice.Item item, Map<String, ViewQuery.Origin> origins, List<SchemaObject> baseColumns) {
+        List<Target.Cell> inBase = new ArrayList<>();
+        for (SchemaObject column : source.columns(item.renamed())) {
+            baseColumns.stream()
+                    .filter(own -> origins.containsKey(column.name())
+                            && own.name()
+                                    .equalsIgnoreCase(requireNonNull(origins.get(column.name()))
+                                            .column()))
+                    .filter(own -> !own.has(Attribute.GENERATED_AS)
+                            && inBase.stream().noneMatch(cell -> cell.to().equals(own)))
+                    .findFirst()
+                    .ifPresent(own -> inBase.add(routes.cell(item, column, own)));
+        }
+        return inBase;
+    }
+
+    private DdlEvent replacingOrRefusal(Choice.Item item) {
+        try {
+            return replacing(item);
+        } catch (Untranslatable e) {
+            throw TandemException.refused(
+                    "VIEW_DATA",
+                    "view " + item.own() + " cannot be made on " + choice.target.name() + ": " + e.reason() + INSTEAD);
+        }
     }
 
     private DdlEvent replacing(Choice.Item item) {

@@ -92,6 +92,10 @@ final class BatchRunner implements Runner {
         next = job.schedule() == null ? null : job.schedule().after(Instant.now());
     }
 
+    boolean isSuspended() {
+        return job.schedule() != null && next == null;
+    }
+
     /** A time that comes while the job runs is passed over. */
     void tick() {
         Instant due = next;

@@ -99,11 +99,13 @@ final class Editor implements JobOperations {
                 .filter(known -> known.job().name().equals(read.job().name()))
                 .findFirst();
         if (old.filter(runner::equals).isEmpty()) {
-            boolean wasActive = old.filter(known -> known.status().state() != JobStatus.State.STOPPED)
-                    .isPresent();
+            boolean wasActive = old.map(known -> known instanceof BatchRunner batch
+                            ? !batch.isSuspended()
+                            : known.status().state() != JobStatus.State.STOPPED)
+                    .orElse(runner instanceof BatchRunner);
             old.ifPresent(Runner::stop);
             registry.put(runner, read.definition());
-            if (wasActive || runner instanceof BatchRunner) {
+            if (wasActive) {
                 registry.activateIfDaemon(read.job().name());
             }
         }

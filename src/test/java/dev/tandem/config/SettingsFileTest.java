@@ -73,6 +73,8 @@ class SettingsFileTest {
     @Test
     void aFileReadsTheSameHoweverItWasSaved() throws IOException {
         assertThat(read("\uFEFF\r\n" + MINIMAL.replace("source:", "Source:").replace("\n", "  \r\n\r\n")))
+                .usingRecursiveComparison()
+                .ignoringFields("reader", "again")
                 .isEqualTo(read(MINIMAL));
     }
 

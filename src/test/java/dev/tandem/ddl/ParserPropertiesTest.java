@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ParserPropertiesTest {
     private static final long SEED = Long.getLong("campaign.seed", 20_270_102);
@@ -64,7 +64,7 @@ class ParserPropertiesTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Dialect.class)
+    @MethodSource("dev.tandem.model.Dialect#ofScripts")
     void caseCommentsAndQuotingChangeNothing(Dialect dialect) {
         for (int round = 0; round < ROUNDS; round++) {
             String table = any(NAMES);

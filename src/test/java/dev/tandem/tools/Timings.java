@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.ToDoubleFunction;
 
 /** The seconds that a peer and Tandem took in each run of one piece of work. */
 final class Timings {
@@ -37,23 +36,25 @@ final class Timings {
         for (int number = 0; number < RUNS; number++) {
             runs.add(run.measure(number % 2 == 0));
         }
-        System.out.printf(
-                Locale.ROOT,
-                "| %s | %s | %s | %.2f |%n",
+        print(
                 title,
-                all(runs, Times::peer),
-                all(runs, Times::tandem),
-                median(runs, Times::peer) / median(runs, Times::tandem));
+                runs.stream().map(Times::peer).toList(),
+                runs.stream().map(Times::tandem).toList());
     }
 
-    private static String all(List<Times> runs, ToDoubleFunction<Times> time) {
-        return runs.stream()
-                .map(run -> String.format(Locale.ROOT, "%.1f", time.applyAsDouble(run)))
+    static void print(String title, List<Double> peer, List<Double> tandem) {
+        System.out.printf(
+                Locale.ROOT, "| %s | %s | %s | %.2f |%n", title, all(peer), all(tandem), median(peer) / median(tandem));
+    }
+
+    private static String all(List<Double> times) {
+        return times.stream()
+                .map(time -> String.format(Locale.ROOT, "%.1f", time))
                 .collect(joining(", "));
     }
 
-    private static double median(List<Times> runs, ToDoubleFunction<Times> time) {
-        return runs.stream().mapToDouble(time).sorted().toArray()[runs.size() / 2];
+    private static double median(List<Double> times) {
+        return times.stream().sorted().toList().get(times.size() / 2);
     }
 
     static String count(int usual) {
