@@ -37,9 +37,11 @@ final class DataMoverJob {
     DataMoverJob(String file, byte[] content, Consumer<String> unhonoured) {
         XmlElement root = XmlElement.parse(file, content);
         name = root.text("job_name");
-        overwrites = root.text("overwrite_existing_objects")
-                .filter("true"::equalsIgnoreCase)
-                .isPresent();
+        String overwrite = root.text("overwrite_existing_objects").orElse("false");
+        if (!overwrite.matches("(?i)true|false|unspecified")) {
+            throw root.error("needs true or false in <overwrite_existing_objects>");
+        }
+        overwrites = overwrite.equalsIgnoreCase("true");
         job.put("kind", "copy");
         job.put("source", system(root, "source"));
         job.put("target", system(root, "target"));
@@ -127,24 +129,45 @@ final class DataMoverJob {
         if (name.contains("*")) {
             throw object.error("has * in a name; name each object");
         }
-        return plain(name.replaceFirst("^\"(.*)\"$", "$1"));
+        return unquoted(name);
+    }
+
+    private static String unquoted(String name) {
+        return name.replaceFirst("^\"(.*)\"$", "$1");
+    }
+
+    /** A dot would be read as the end of a schema's name. */
+    private static Optional<String> targetName(XmlElement object, String element) {
+        Optional<String> name = object.text(element).map(DataMoverJob::unquoted);
+        if (name.filter(text -> text.contains(".")).isPresent()) {
+            throw object.error("has a dot in <" + element + ">; give the database alone in <target_database>");
+        }
+        return name.map(DataMoverJob::plain);
     }
 
     private void select(String selection, String pattern) {
         if (!selection.equals("unselected")) {
-            (selection.equals("included") ? included : excluded).add(pattern);
+            (selection.equals("included") ? included : excluded).add(plain(pattern));
         }
     }
 
     private void database(XmlElement database) {
         String schema = nameOf(database, "name");
-        select(selection(database), schema + ".*");
+        String ofDatabase = selection(database);
+        select(ofDatabase, schema + ".*");
         Map<String, Object> settings = scope(database);
-        database.text("target_database").ifPresent(target -> settings.put("rename", plain(target)));
+        targetName(database, "target_database").ifPresent(target -> settings.put("rename", target));
         if (!settings.isEmpty() && schemas.put(schema, settings) != null) {
             throw database.error(schema + " is given twice; remove one");
         }
-        database.all("table").forEach(table -> object(table, schema, selection(table), scope(table)));
+        for (XmlElement table : database.all("table")) {
+            String selection = selection(table);
+            if (selection.equals("included") && ofDatabase.equals("excluded")) {
+                throw database.error(
+                        schema + " is excluded but has an included table; give it selection=\"unselected\"");
+            }
+            object(table, schema, selection, scope(table));
+        }
     }
 
     private void view(XmlElement view) {
@@ -161,10 +184,11 @@ final class DataMoverJob {
             }
             settings.put(
                     "to-table",
-                    plain(table.text("target_database")
+                    targetName(table, "target_database")
                                     .map(schema -> schema + ".")
-                                    .orElse(""))
-                            + nameOf(table, "target_table"));
+                                    .orElse("")
+                            + targetName(table, "target_table")
+                                    .orElseThrow(() -> table.error("has no <target_table>; add it")));
         });
         foreignServer(view);
         object(view, nameOf(view, "database"), selection, settings);
@@ -173,12 +197,13 @@ final class DataMoverJob {
     private void object(XmlElement object, String schema, String selection, Map<String, Object> settings) {
         String own = nameOf(object, "name");
         select(selection, schema + "." + own);
-        Optional<String> renamed = object.text("target_name").or(() -> object.text("target_table"));
-        Optional<String> moved = object.text("target_database");
+        Optional<String> renamed = targetName(object, "target_name").or(() -> targetName(object, "target_table"));
+        Optional<String> moved = targetName(object, "target_database");
         if (renamed.isPresent() || moved.isPresent()) {
-            settings.put("rename", plain(moved.map(target -> target + ".").orElse("") + renamed.orElse("")));
+            settings.put("rename", moved.map(target -> target + ".").orElse("") + renamed.orElse(""));
         }
-        object.child("sql_where_clause").ifPresent(where -> settings.put("where", plain(where.text())));
+        object.child("sql_where_clause")
+                .ifPresent(where -> settings.put("where", plain(where.text().replaceFirst("(?i)^WHERE$", ""))));
         List<String> key = listed(object, "key_columns", "key_column");
         List<String> hidden = listed(object, "exclude_columns", "exclude_column");
         settings.putAll(key.isEmpty() ? Map.of() : Map.of("key-columns", key));
@@ -187,15 +212,22 @@ final class DataMoverJob {
         if (!key.isEmpty() || (overwrites && settings.containsKey("where"))) {
             settings.putIfAbsent("existing-rows", "merge");
         }
-        if (selection.equals("included") && objects.put(schema + "." + own, settings) != null) {
+        // One that is unselected still comes with its database.
+        boolean copied = selection.equals("included")
+                || (selection.equals("unselected") && !settings.isEmpty() && included.contains(plain(schema + ".*")));
+        if (copied && objects.put(schema + "." + own, settings) != null) {
             throw object.error(own + " is given twice; remove one");
         }
     }
 
     private static List<String> listed(XmlElement object, String list, String item) {
-        return object.child(list).stream()
-                .flatMap(items -> items.all(item).stream())
-                .map(column -> plain(column.text()))
+        Optional<XmlElement> items = object.child(list);
+        if (items.filter(given -> !given.isNested() && !given.text().isEmpty()).isPresent()) {
+            throw items.get().error("has bare text; put each name in <" + item + ">");
+        }
+        return items.stream()
+                .flatMap(given -> given.all(item).stream())
+                .map(column -> plain(unquoted(column.text())))
                 .toList();
     }
 }

@@ -7,6 +7,7 @@ import com.cronutils.parser.CronParser;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.NoSuchElementException;
 import java.util.Optional;
@@ -22,7 +23,7 @@ public record Schedule(String cron, ZoneId zone) {
         }
         try {
             Optional<Schedule> schedule = cron.map(text -> new Schedule(
-                    text, ZoneId.of(job.text("time-zone").orElse("UTC").strip())));
+                    text, zoneNamed(job.text("time-zone").orElse("UTC").strip())));
             schedule.ifPresent(given -> given.after(Instant.now()));
             return schedule;
         } catch (DateTimeException e) {
@@ -34,11 +35,25 @@ public record Schedule(String cron, ZoneId zone) {
         }
     }
 
+    private static ZoneId zoneNamed(String typed) {
+        return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
+                .filter(typed::equalsIgnoreCase)
+                .findFirst()
+                .orElse(typed));
+    }
+
+    /** A time that the clocks skip in spring comes as much later as they go forward, so that no day's run is lost. */
     public Instant after(Instant time) {
         CronType type = cron.split("\\s+", -1).length == UNIX_FIELDS ? CronType.UNIX : CronType.SPRING53;
-        return ExecutionTime.forCron(new CronParser(CronDefinitionBuilder.instanceDefinitionFor(type)).parse(cron))
-                .nextExecution(time.truncatedTo(ChronoUnit.SECONDS).atZone(zone))
-                .orElseThrow()
-                .toInstant();
+        ExecutionTime times =
+                ExecutionTime.forCron(new CronParser(CronDefinitionBuilder.instanceDefinitionFor(type)).parse(cron));
+        ZonedDateTime now = time.truncatedTo(ChronoUnit.SECONDS).atZone(zone);
+        Instant next = times.nextExecution(now).orElseThrow().toInstant();
+        return times.nextExecution(now.withFixedOffsetZone())
+                .map(ZonedDateTime::toLocalDateTime)
+                .filter(local -> zone.getRules().getValidOffsets(local).isEmpty())
+                .map(skipped -> skipped.atZone(zone).toInstant())
+                .filter(next::isAfter)
+                .orElse(next);
     }
 }

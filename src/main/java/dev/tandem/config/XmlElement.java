@@ -2,7 +2,10 @@ package dev.tandem.config;
 
 import dev.tandem.model.TandemException;
 import java.io.ByteArrayInputStream;
+import java.io.CharConversionException;
 import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +19,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.w3c.dom.Element;
 import org.w3c.dom.Node;
+import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
 import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.DefaultHandler;
@@ -23,6 +27,7 @@ import org.xml.sax.helpers.DefaultHandler;
 /** An element that remembers which of its children and attributes have been asked for. Names count in any letter case. */
 final class XmlElement {
     private static final String DEEPEST = "32";
+    private static final String TOO_DEEP = "JAXP00010006";
 
     private final String file;
     private final Element element;
@@ -54,30 +59,40 @@ final class XmlElement {
             factory.setAttribute("jdk.xml.maxElementDepth", DEEPEST);
             DocumentBuilder builder = factory.newDocumentBuilder();
             builder.setErrorHandler(new DefaultHandler());
-            // A file that was pasted together may have blank lines before its declaration.
-            int start = 0;
-            while (start < content.length && Character.isWhitespace(content[start])) {
-                start++;
-            }
-            return new XmlElement(
-                    file,
-                    builder.parse(new ByteArrayInputStream(content, start, content.length - start))
-                            .getDocumentElement());
+            return new XmlElement(file, builder.parse(source(content)).getDocumentElement());
         } catch (SAXParseException e) {
             // The parser's own message can quote a password.
             throw TandemException.refused(
                     "BAD_CONFIGURATION",
-                    "%s line %d, column %d: %s"
-                            .formatted(
-                                    file,
-                                    e.getLineNumber(),
-                                    e.getColumnNumber(),
-                                    String.valueOf(e.getMessage()).contains("DOCTYPE")
-                                            ? "a DOCTYPE and its entities are not read; remove it"
-                                            : "not well-formed XML; close each element, use straight quotes and the declared encoding, and put SQL inside CDATA"));
-        } catch (SAXException | IOException | ParserConfigurationException e) {
+                    "%s line %d, column %d: %s".formatted(file, e.getLineNumber(), e.getColumnNumber(), problem(e)));
+        } catch (SAXException | IOException | UncheckedIOException | ParserConfigurationException e) {
             throw TandemException.refused("BAD_CONFIGURATION", file + " cannot be read as XML; save it as UTF-8");
         }
+    }
+
+    /** A file that was pasted together may have blank lines before its declaration. */
+    private static InputSource source(byte[] content) {
+        // An editor that writes a byte order mark leaves the declared encoding as it was.
+        if (content.length > 0 && content[0] < 0) {
+            return new InputSource(new StringReader(YamlText.decode(content).stripLeading()));
+        }
+        int start = 0;
+        while (start < content.length && Character.isWhitespace(content[start])) {
+            start++;
+        }
+        return new InputSource(new ByteArrayInputStream(content, start, content.length - start));
+    }
+
+    private static String problem(SAXParseException e) {
+        String message = String.valueOf(e.getMessage());
+        if (e.getException() instanceof CharConversionException) {
+            return "not in the encoding that it declares; save it as UTF-8";
+        } else if (message.contains(TOO_DEEP)) {
+            return "elements are nested more than " + DEEPEST + " deep; close each one";
+        }
+        return message.contains("DOCTYPE")
+                ? "a DOCTYPE and its entities are not read; remove it"
+                : "not well-formed XML; close each element, use straight quotes, and put SQL inside CDATA";
     }
 
     String name() {

@@ -13,6 +13,7 @@ import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads YAML without giving its values a type. */
@@ -34,16 +35,22 @@ final class YamlText {
                                     e.getProblemMark().getLine() + 1,
                                     e.getProblemMark().getColumn() + 1));
         } catch (YAMLException e) {
-            throw TandemException.refused(
-                    "BAD_CONFIGURATION",
-                    file
-                            + (e.getCause() instanceof CharacterCodingException
-                                    ? " is not UTF-8 text; save it as UTF-8"
-                                    : " cannot be read: " + e.getMessage()));
+            throw TandemException.refused("BAD_CONFIGURATION", file + problem(e, options));
         }
     }
 
-    /** Call on what {@link #compose} has read. */
+    private static String problem(YAMLException e, LoaderOptions options) {
+        if (e.getCause() instanceof CharacterCodingException) {
+            return " is not UTF-8 text; save it as UTF-8";
+        } else if (e instanceof ReaderException) {
+            return " has a control character; remove it, and save it as UTF-8";
+        }
+        return String.valueOf(e.getMessage()).startsWith("Nesting Depth")
+                ? " is nested more than " + options.getNestingDepthLimit() + " deep; check its brackets and indentation"
+                : " cannot be read: " + e.getMessage();
+    }
+
+    /** UTF-8, unless a byte order mark says otherwise. Other bytes fail with an UncheckedIOException. */
     static String decode(byte[] content) {
         return new BufferedReader(new UnicodeReader(new ByteArrayInputStream(content)))
                 .lines()

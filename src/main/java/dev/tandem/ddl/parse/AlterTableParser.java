@@ -132,7 +132,7 @@ final class AlterTableParser {
             Draft added = new Draft(ObjectKind.COLUMN, in.name()).flag(Attribute.CONDITIONAL, conditional);
             // Teradata's ADD without a type changes a column that exists.
             boolean exists = in.in(Dialect.TERADATA)
-                    && (in.is("DEFAULT") || in.is("NOT") || Clauses.comesNext(in, Place.COLUMN));
+                    && (in.is("DEFAULT") || in.is("NOT") || in.is("BETWEEN") || Clauses.comesNext(in, Place.COLUMN));
             reading.emit(exists ? Action.ALTER : Action.CREATE, table, added);
             new ColumnParser(reading, table, added, exists ? Use.NEW_TABLE : Use.ADDED).read();
         });

@@ -2,15 +2,19 @@ package dev.tandem.ddl.parse;
 
 import dev.tandem.ddl.parse.Clauses.Place;
 import dev.tandem.ddl.parse.Reading.Target;
+import dev.tandem.ddl.text.Names;
 import dev.tandem.ddl.text.SqlType;
 import dev.tandem.ddl.text.SyntaxException;
 import dev.tandem.ddl.text.Token;
 import dev.tandem.ddl.text.Tokens;
 import dev.tandem.ddl.text.Words;
 import dev.tandem.model.Attribute;
+import dev.tandem.model.DdlEvent.Action;
 import dev.tandem.model.DefaultRule;
 import dev.tandem.model.Dialect;
+import dev.tandem.model.ObjectKind;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** Reads a column's definition. Its constraints become events of their own. */
@@ -59,7 +63,7 @@ final class ColumnParser {
                     || (use == Use.NEW_TABLE && !in.in(Dialect.MYSQL));
             return !optional;
         }
-        return !(in.in(Dialect.TERADATA) && Clauses.comesNext(in, Place.COLUMN))
+        return !(in.in(Dialect.TERADATA) && (in.is("BETWEEN") || Clauses.comesNext(in, Place.COLUMN)))
                 && !(in.in(Dialect.ORACLE) && in.is("DROP", "IDENTITY"));
     }
 
@@ -96,12 +100,64 @@ final class ColumnParser {
                 Clauses.acceptAll(in, Place.KEY, column);
             }
             return named(Attribute.NOT_NULL_NAME, name);
-        } else if (generated() || Clauses.accept(in, Place.COLUMN, column)) {
+        } else if (generated()
+                || (in.in(Dialect.TERADATA) && teradataShorthand(name))
+                || Clauses.accept(in, Place.COLUMN, column)) {
             return true;
         } else if (in.place() > start) {
             throw in.expected("a constraint");
         }
         return false;
+    }
+
+    /** BETWEEN stands for a check, and WITH DEFAULT for the default that goes with the type. */
+    private boolean teradataShorthand(String name) {
+        int start = in.place();
+        if (in.accept("BETWEEN")) {
+            while (!in.atItemEnd() && !in.is("AND")) {
+                in.skip();
+            }
+            if (!in.accept("AND")) {
+                throw in.expected("AND");
+            }
+            ExpressionReader.read(in);
+            String condition = Names.quoted(column.name(), Dialect.TERADATA) + " " + in.textFrom(start);
+            reading.emit(
+                    Action.CREATE,
+                    table,
+                    new Draft(ObjectKind.CHECK, name)
+                            .set(Attribute.CONDITION, condition)
+                            .set(Attribute.DEFINITION, "CHECK (" + condition + ")"));
+            return true;
+        }
+        String implied = in.is("WITH", "DEFAULT") ? impliedDefault() : "";
+        if (!implied.isEmpty() && in.accept("WITH", "DEFAULT")) {
+            column.set(Attribute.DEFAULT, implied);
+        }
+        return in.place() > start;
+    }
+
+    /** Empty where it is not known. */
+    private String impliedDefault() {
+        String type = String.join("", column.attributes().getOrDefault(Attribute.TYPE, List.of()))
+                .replaceFirst("\\W.*", "");
+        return switch (type) {
+            case "byteint",
+                    "smallint",
+                    "int",
+                    "integer",
+                    "bigint",
+                    "dec",
+                    "decimal",
+                    "numeric",
+                    "number",
+                    "float",
+                    "real",
+                    "double" -> "0";
+            case "char", "character", "varchar" -> "''";
+            case "date", "time", "timestamp" -> "CURRENT_" + type.toUpperCase(Locale.ROOT);
+            default -> "";
+        };
     }
 
     private boolean named(Attribute attribute, String name) {

@@ -18,7 +18,7 @@ import java.util.Map;
 final class Column {
     private static final Map<String, String> SERIALS =
             Map.of("smallserial", "smallint", "serial", "integer", "bigserial", "bigint");
-    private static final String BY_DEFAULT = "BY DEFAULT";
+    static final String BY_DEFAULT = "BY DEFAULT";
 
     /** With what its definition only implies. A sequence behind a default counts as an identity. */
     final SchemaObject object;
@@ -41,7 +41,8 @@ final class Column {
         this.table = table;
         this.dialect = dialect;
         this.type = object.has(Attribute.TYPE)
-                ? SqlType.parse(object.text(Attribute.TYPE), dialect)
+                ? SqlType.parse(
+                        dialect == Dialect.TERADATA ? Spelling.inFull(object) : object.text(Attribute.TYPE), dialect)
                 : new SqlType("", List.of(), "", 0);
         this.logical = object.has(Attribute.TYPE) ? Types.of(object.text(Attribute.TYPE), dialect) : Family.OTHER.any();
     }
@@ -116,7 +117,7 @@ final class Column {
 
     /** Whether Teradata adds it to a table with a primary time index. */
     boolean isTimeColumn() {
-        return !clause(Attribute.CLAUSES, "GENERATED SYSTEM TIMECOLUMN").isEmpty();
+        return clause(Attribute.CLAUSES, "GENERATED").endsWith("TIMECOLUMN");
     }
 
     private String clause(Attribute attribute, String start) {
@@ -148,6 +149,9 @@ final class Column {
         Family family = logical.family();
         if (family == Family.DECIMAL) {
             return logical.size() == LogicalType.ANY ? "" : Integer.toString(total ? logical.size() : logical.scale());
+        } else if (type.name().startsWith("interval ") && dialect != Dialect.POSTGRESQL) {
+            int place = total ? 0 : 1;
+            return place < type.arguments().size() ? type.arguments().get(place) : total ? "2" : "6";
         }
         return !hasDigits() || total
                 ? ""

@@ -3,7 +3,6 @@ package dev.tandem.schema.compare;
 import static java.util.stream.Collectors.joining;
 
 import dev.tandem.ddl.parse.KeyText;
-import dev.tandem.ddl.text.Names;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.KeyPart;
@@ -90,7 +89,7 @@ final class Constraints {
 
     /** As it would stand in a table's definition. Only a key over plain columns can be said in another dialect. */
     static String text(SchemaObject key, Dialect dialect, boolean quoted) {
-        UnaryOperator<String> name = each -> quoted ? Names.quoted(each, dialect) : each;
+        UnaryOperator<String> name = each -> quoted ? FixSql.quoted(each, dialect) : each;
         Function<Attribute, String> names =
                 attribute -> key.list(attribute).stream().map(name).collect(joining(", ", " (", ")"));
         if (key.kind() == ObjectKind.CHECK) {
@@ -106,7 +105,7 @@ final class Constraints {
                     + (key.has(Attribute.DEFERRABLE) ? " " + key.text(Attribute.DEFERRABLE) : "");
         }
         return "FOREIGN KEY" + names.apply(Attribute.KEY) + " REFERENCES "
-                + (quoted ? Names.quoted(parent(key), dialect) : parent(key).name())
+                + (quoted ? FixSql.quoted(parent(key), dialect) : parent(key).name())
                 + (key.has(Attribute.REFERENCED_KEY) ? names.apply(Attribute.REFERENCED_KEY) : "")
                 + (key.has(Attribute.ON_DELETE) ? " ON DELETE " + key.text(Attribute.ON_DELETE) : "")
                 + (key.has(Attribute.ON_UPDATE) ? " ON UPDATE " + key.text(Attribute.ON_UPDATE) : "")

@@ -22,10 +22,22 @@ public record Side(String name, Dialect dialect, String product, Catalog catalog
             List<Located> inSchema = alike.stream()
                     .filter(found -> found.schema().equalsIgnoreCase(name.schema()))
                     .toList();
-            List<Located> found =
-                    inSchema.isEmpty() && (isScript() || name.schema().isEmpty()) ? alike : inSchema;
+            List<Located> found = inSchema.isEmpty()
+                    ? alike.stream()
+                            .filter(other -> mayStandFor(other.schema(), name.schema()))
+                            .toList()
+                    : inSchema;
             return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
         });
+    }
+
+    /** A script that has the wanted schema too means another table by one in another schema. */
+    private boolean mayStandFor(String schema, String wanted) {
+        return wanted.isEmpty()
+                || (isScript()
+                        && (schema.isEmpty()
+                                || catalog.children(null).stream()
+                                        .noneMatch(own -> own.name().equalsIgnoreCase(wanted))));
     }
 
     public boolean isScript() {

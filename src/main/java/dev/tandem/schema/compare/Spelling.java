@@ -6,8 +6,10 @@ import dev.tandem.ddl.text.SqlType;
 import dev.tandem.ddl.text.Token;
 import dev.tandem.ddl.text.Tokens;
 import dev.tandem.ddl.text.Words;
+import dev.tandem.model.Attribute;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.LogicalType;
+import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import java.math.BigDecimal;
 import java.net.URLEncoder;
@@ -66,6 +68,19 @@ final class Spelling {
                         type.suffix(),
                         type.dimensions())
                 .toString();
+    }
+
+    /** A Teradata column's type with the size that it implies, as SHOW TABLE prints it. */
+    static String inFull(SchemaObject column) {
+        boolean wide = column.text(Attribute.CHARACTER_SET).matches("(?i)UNICODE|GRAPHIC");
+        String type = column.text(Attribute.TYPE);
+        return switch (type) {
+            case "byte" -> "byte(1)";
+            case "long varchar" -> wide ? "varchar(32000)" : "varchar(64000)";
+            case "blob", "binary large object", "clob", "character large object" ->
+                type + (wide ? "(1048544000)" : "(2097088000)");
+            default -> type.replaceFirst("(?i)(^period\\(TIME(?:STAMP)?| to second)\\b(?! ?\\()", "$1(6)");
+        };
     }
 
     /** A size such as 64K or 10 BYTE as a plain number. */

@@ -184,7 +184,11 @@ final class TableComparison {
                 && !(one.typeText() + other.typeText()).matches("(?s).*(enum|set)\\(.*");
         // One statement for all that differs in a column, since MySQL states the whole of it each time.
         Map<Attribute, List<String>> changes = new EnumMap<>(Attribute.class);
-        traits.forEach(trait -> trait.attributes.forEach(attribute -> changes.put(attribute, wanted.list(attribute))));
+        List<Trait> alterable = traits.stream()
+                .filter(trait -> FixSql.canChange(trait, wanted, other))
+                .toList();
+        alterable.forEach(
+                trait -> trait.attributes.forEach(attribute -> changes.put(attribute, wanted.list(attribute))));
         if (traits.contains(Trait.TYPE)
                 && !wider
                 && target.dialect() == Dialect.POSTGRESQL
@@ -205,7 +209,7 @@ final class TableComparison {
                     one.shown(trait),
                     other.shown(trait),
                     List.of(one.name()),
-                    trait.attributes.isEmpty() ? List.of() : List.of(fix));
+                    alterable.contains(trait) ? List.of(fix) : List.of());
         }
     }
 
@@ -350,13 +354,17 @@ final class TableComparison {
                 .findFirst()
                 .orElse("");
         if (!wanted.isEmpty() && !wanted.equalsIgnoreCase(present)) {
-            add(
-                    Sort.OTHER,
-                    attribute.key(),
-                    wanted + " (the job's)",
-                    present,
-                    List.of(),
-                    List.of(DdlEvent.alter(theirs, theirs.with(theirs.object().with(attribute, List.of(wanted))))));
+            add(Sort.OTHER, attribute.key(), wanted + " (the job's)", present, List.of(), move(attribute));
         }
+    }
+
+    /** One statement sets both, since Teradata states the map each time and colocates only within one. */
+    private List<DdlEvent> move(Attribute differing) {
+        SchemaObject placed = theirs.object();
+        placed = settings.map().isEmpty() ? placed : placed.with(Attribute.MAP, List.of(settings.map()));
+        placed = settings.colocate().isEmpty() ? placed : placed.with(Attribute.COLOCATE, List.of(settings.colocate()));
+        return differing == Attribute.MAP || (target.dialect() == Dialect.TERADATA && placed.has(Attribute.MAP))
+                ? List.of(DdlEvent.alter(theirs, theirs.with(placed)))
+                : List.of();
     }
 }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Teradata's primary time index, and its counterpart elsewhere: partitions by ranges of time. */
 final class TimeIndex {
-    private static final Pattern BUCKET = Pattern.compile("(\\w+?)s? \\( (\\d{1,9}) \\)|(\\d{1,9}) ?([a-z]+?)s?");
+    private static final Pattern BUCKET = Pattern.compile("(\\w+?)s? \\( (\\d{1,9}) \\)|(\\d{1,9}) ?([mu]s|[a-z]+?)s?");
     private static final Map<String, Long> MICROSECONDS = Map.ofEntries(
             Map.entry("week", 604_800_000_000L),
             Map.entry("w", 604_800_000_000L),
@@ -32,9 +32,15 @@ final class TimeIndex {
             Map.entry("h", 3_600_000_000L),
             Map.entry("minute", 60_000_000L),
             Map.entry("min", 60_000_000L),
+            Map.entry("m", 60_000_000L),
             Map.entry("second", 1_000_000L),
             Map.entry("sec", 1_000_000L),
+            Map.entry("s", 1_000_000L),
             Map.entry("millisecond", 1000L),
+            Map.entry("msec", 1000L),
+            Map.entry("ms", 1000L),
+            Map.entry("usec", 1L),
+            Map.entry("us", 1L),
             Map.entry("microsecond", 1L));
     private static final Pattern RANGE =
             Pattern.compile("(?is)(?:PARTITION\\s+BY\\s+)?RANGE\\s*(?:COLUMNS\\s*)?(\\(.*)");

@@ -12,6 +12,8 @@ import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.schema.cross.Blueprint;
 import dev.tandem.schema.cross.Pairing;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -23,6 +25,8 @@ import java.util.stream.Stream;
 
 /** Compares the columns of one table in two engines, through the mapping that would create either from the other. */
 final class TypeMapping {
+    private static final int MYSQL_FRACTION_DIGITS = 6;
+
     private final Side source;
     private final Side target;
     private final ValueSettings values;
@@ -84,9 +88,30 @@ final class TypeMapping {
                                         .or(() -> Types.in(target.dialect(), column.logical))
                                         .orElse(column.typeText())),
                                 Attribute.NOT_NULL,
-                                target.dialect() == Dialect.HIVE
-                                        ? List.of()
-                                        : column.object.list(Attribute.NOT_NULL))));
+                                target.dialect() == Dialect.HIVE ? List.of() : column.object.list(Attribute.NOT_NULL),
+                                Attribute.DEFAULT,
+                                portableDefault(column),
+                                Attribute.IDENTITY,
+                                column.object.has(Attribute.IDENTITY) && (source.isScript() || target.isScript())
+                                        ? List.of(Column.BY_DEFAULT)
+                                        : List.of())));
+    }
+
+    private List<String> portableDefault(Column column) {
+        String value = column.value(Trait.DEFAULT);
+        boolean mysql = target.dialect() == Dialect.MYSQL;
+        if (value.isEmpty() || !isPortable(column) || target.dialect() == Dialect.HIVE) {
+            return List.of();
+        } else if (value.equals(Spelling.NOW)) {
+            int digits = Math.min(column.logical.size(), MYSQL_FRACTION_DIGITS);
+            return List.of("CURRENT_TIMESTAMP" + (mysql && digits > 0 ? "(" + digits + ")" : ""));
+        }
+        // In quotes, 1 fits a number and a boolean alike.
+        String text = value.substring(1);
+        if (column.logical.family().isText() && !text.matches("[-+]?[\\d.]+")) {
+            text = URLDecoder.decode(text, StandardCharsets.UTF_8);
+        }
+        return List.of("'" + (mysql ? text.replace("\\", "\\\\") : text).replace("'", "''") + "'");
     }
 
     /** Each trait in which the two differ. */
