@@ -96,7 +96,8 @@ class CopiesIT {
                       shop: { kind: copy, source: file, target: west, objects: { item: { where: id <> 3 } } }
                     """.formatted(url, folder, target.url(), target.jobUser()));
             tandem.cli("job", "move", Tandem.JOB).orThrow();
-            assertThat(target.run("SELECT id, name, price, weight, note, length(picture) FROM item ORDER BY id"))
+            assertThat(target.run(
+                            "SELECT id, name, round(price, 2), weight, note, length(picture) FROM item ORDER BY id"))
                     .isEqualTo("2||NULL|NULL|NULL|NULL\n5000000000|é|1.25|0.1|a\\b|1");
             tandem.cli("compare", "ddl", Tandem.JOB).orThrow();
             target.run("ALTER TABLE item DROP note");

@@ -8,6 +8,7 @@ import dev.tandem.support.Command;
 import dev.tandem.support.Contents;
 import dev.tandem.support.Corpus;
 import dev.tandem.support.Engine;
+import dev.tandem.support.MySqlServer;
 import dev.tandem.support.Pair;
 import dev.tandem.support.Store;
 import dev.tandem.support.Tandem;
@@ -107,7 +108,9 @@ class EngineCorpusIT {
             for (String script : Corpus.scripts(folder)) {
                 nodes.east().run(inOwnDatabase(script, nodes.east()));
             }
-            Tandem tandem = nodes.tandem().configure(nodes.east(), nodes.west(), List.of("kind: copy"));
+            // The usual account may not read the text of another's routines.
+            String user = from == to && from != Engine.POSTGRESQL ? MySqlServer.ADMIN : null;
+            Tandem tandem = nodes.tandem().configure(nodes.east(), nodes.west(), user, List.of("kind: copy"));
             String report = tandem.cli("job", "move", Tandem.JOB).orThrow();
             if (from == to) {
                 nodes.assertSameSchema();

@@ -42,8 +42,12 @@ final class DdlReportText {
     static List<String> of(DdlReport report) {
         List<String> lines = differences(report);
         report.skipped().forEach(table -> lines.add("Skipped " + table));
-        lines.add("%d differences in %d tables compared."
-                .formatted(report.differences().size(), report.tablesCompared()));
+        lines.add(counted(report.differences().size(), "difference") + " in "
+                + counted(report.tablesCompared(), "table") + " compared.");
         return lines;
+    }
+
+    private static String counted(long number, String thing) {
+        return number + " " + thing + (number == 1 ? "" : "s");
     }
 }

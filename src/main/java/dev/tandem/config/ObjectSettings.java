@@ -51,7 +51,9 @@ public record ObjectSettings(
         Function<String, String> text = key -> scope.text(key).orElse("").strip();
         Function<String, Optional<Boolean>> flag = key -> scope.text(key).map(given -> scope.flag(key, false));
         for (String key : List.of("where", "exclude-columns")) {
-            if (scope.keys().contains(key) && scope.texts(key).stream().allMatch(String::isBlank)) {
+            if (scope.keys().contains(key)
+                    && scope.texts(key).stream()
+                            .allMatch(given -> given.isBlank() || given.strip().equalsIgnoreCase(key))) {
                 throw scope.error(key, "is empty, so everything would be copied; fill it in, or remove it");
             }
         }

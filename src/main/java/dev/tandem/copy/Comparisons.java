@@ -44,11 +44,16 @@ public final class Comparisons {
         DdlComparison comparison = new DdlComparison(ours, theirs, ValueSettings.DEFAULT);
         for (Located table : Choice.tops(ours.catalog())) {
             if (table.kind() == ObjectKind.TABLE) {
+                // One that is the counterpart of another table is only a namesake.
                 theirs.find(table.topName())
+                        .filter(other ->
+                                ours.find(other.topName()).map(table::equals).orElse(true))
                         .ifPresentOrElse(
                                 other -> comparison.add(
                                         comparison.between(table, other, settings, false), SchemaHandling.FORWARD),
                                 () -> comparison.skipMissing(table.topName()));
+            } else if (table.kind().isRelation()) {
+                comparison.skip(table.topName(), "a script does not tell the types of a view's columns");
             }
         }
         return comparison.report();

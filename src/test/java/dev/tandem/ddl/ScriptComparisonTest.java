@@ -146,6 +146,15 @@ class ScriptComparisonTest {
     }
 
     @Test
+    void aViewAndATableOfADatabaseThatTheTargetLacksAreSkipped() throws IOException {
+        Outcome outcome = compare(
+                TERADATA,
+                "CREATE TABLE one.t (a INTEGER); CREATE TABLE two.t (b DATE); CREATE VIEW one.v AS SELECT a FROM one.t;",
+                "CREATE TABLE one.t (a INTEGER);");
+        assertThat(outcome.printed()).contains("Skipped two.t", "Skipped one.v", "0 differences in 1 table compared");
+    }
+
+    @Test
     void aMissingTargetTableIsSkippedAndNotTakenForItsNamesakeInAnotherDatabase() throws IOException {
         Outcome outcome = compare(
                 TERADATA,

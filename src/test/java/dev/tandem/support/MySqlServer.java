@@ -21,7 +21,7 @@ import org.testcontainers.containers.GenericContainer;
 public final class MySqlServer implements AutoCloseable {
     public static final String JOB_USER = "tandem";
 
-    static final String ADMIN = "admin";
+    public static final String ADMIN = "admin";
 
     private static final int CONTAINER_PORT = 3306;
     private static final AtomicInteger IDS = new AtomicInteger();
