@@ -3,23 +3,39 @@ package dev.tandem.copy;
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.ObjectSettings;
 import dev.tandem.config.SchemaHandling;
+import dev.tandem.config.TableSelection;
 import dev.tandem.config.ValueSettings;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
+import dev.tandem.model.TableName;
 import dev.tandem.schema.Catalog;
 import dev.tandem.schema.ScriptCatalog;
 import dev.tandem.schema.compare.DdlComparison;
 import dev.tandem.schema.compare.DdlReport;
 import dev.tandem.schema.compare.Side;
 import dev.tandem.spi.Site;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** DDL comparisons that stand alone. They change nothing. */
 public final class Comparisons {
     public record Script(String name, String text, Dialect dialect) {
         Side side() {
-            return new Side(name, dialect, Side.SCRIPT, new Catalog("", ScriptCatalog.of(name, text, dialect)));
+            return side("");
+        }
+
+        /** A job that names tables or schemas means the usual schema where the script gives none. */
+        Side sourceOf(JobSettings job) {
+            boolean names = !job.tables().equals(new TableSelection(List.of(), List.of()))
+                    || !job.scopes().objects().isEmpty()
+                    || !job.scopes().schemas().isEmpty();
+            return side(names ? TableName.USUAL_SCHEMA : "");
+        }
+
+        private Side side(String unnamedSchema) {
+            return new Side(
+                    name, dialect, Side.SCRIPT, new Catalog("", ScriptCatalog.of(name, text, dialect, unnamedSchema)));
         }
     }
 
@@ -31,7 +47,7 @@ public final class Comparisons {
                 Site to = Site.open(job.target(), job)) {
             return new Choice(
                             job,
-                            source != null ? source.side() : Choice.describe(job, from),
+                            source != null ? source.sourceOf(job) : Choice.describe(job, from),
                             wanted -> target != null ? target.side() : Choice.side(job.target(), to, wanted))
                     .compare(all, item -> false)
                     .report();

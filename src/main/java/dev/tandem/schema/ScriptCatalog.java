@@ -25,7 +25,7 @@ public final class ScriptCatalog {
     private ScriptCatalog() {}
 
     /** A statement that cannot be read might be the one that differs, so it refuses the script. */
-    public static List<SchemaObject> of(String name, String script, Dialect dialect) {
+    public static List<SchemaObject> of(String name, String script, Dialect dialect, String unnamedSchema) {
         SchemaModel model = new SchemaModel(dialect);
         for (Statement statement : DdlParser.parse(script, dialect, DefaultRule.WHOLE_EXPRESSION)) {
             statement.problems().forEach(problem -> {
@@ -41,8 +41,9 @@ public final class ScriptCatalog {
         Map<String, SchemaObject> objects = new LinkedHashMap<>();
         String holder = "";
         for (Located located : model.objects()) {
-            String schema = "schema " + located.schema();
-            objects.putIfAbsent(schema, new SchemaObject(schema, ObjectKind.SCHEMA, null, located.schema(), Map.of()));
+            String schemaName = located.schema().isEmpty() ? unnamedSchema : located.schema();
+            String schema = "schema " + schemaName;
+            objects.putIfAbsent(schema, new SchemaObject(schema, ObjectKind.SCHEMA, null, schemaName, Map.of()));
             String id = Integer.toString(objects.size());
             holder = located.holder() == null ? id : holder;
             objects.put(
