@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 final class DataMoverJob {
     /** Inside an object, anything else might narrow what is copied, and so is refused. */
     private static final Pattern HARMLESS = Pattern.compile(
-            "(?i)[^/]+/[^/]+|.*/(export_without_spool|staging_database\\w*|target_staging_database|source_staging_database|use_existing_staging_table"
+            "(?i)[^/]+/(?!sql_where|exclude_col)[^/]+|.*/(export_without_spool|staging_database\\w*|target_staging_database|source_staging_database|use_existing_staging_table"
                     + "|force_target_staging_table|staging_to_target|allowTPTLoadForMultiset|validate_row_count|@copyStats|@copyJournal|db_client_encryption)");
 
     private static final Map<String, String> OF_EVERY_SCOPE = new TreeMap<>(Map.of(

@@ -135,11 +135,15 @@ final class XmlElement {
         return Optional.ofNullable(attributes.remove(name));
     }
 
-    /** The paths of what nobody has asked for, below this element. */
+    /** The paths of what nobody has asked for, below this element. That of a misspelt object ends in its selection. */
     Stream<String> unasked() {
         return Stream.concat(
                         attributes.keySet().stream().map(name -> "@" + name),
-                        children.stream().flatMap(child -> child.asked ? child.unasked() : Stream.of(child.name())))
+                        children.stream()
+                                .flatMap(child -> child.asked
+                                        ? child.unasked()
+                                        : Stream.of(child.name()
+                                                + (child.attributes.containsKey("selection") ? "/@selection" : ""))))
                 .map(path -> name() + "/" + path);
     }
 

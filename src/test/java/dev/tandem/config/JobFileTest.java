@@ -273,6 +273,8 @@ class JobFileTest {
         assertRefused(mover(""), "selects nothing", "selection=\"included\"");
         assertRefused(mover(WHOLE_SHOP.replace("included", "yes")), "shop needs selection=");
         assertRefused(mover(WHOLE_SHOP.replace("shop", "s*")), "has * in a name");
+        assertRefused(mover(WHOLE_SHOP + "<databse selection='excluded'/>"), "databse", "correct its spelling");
+        assertRefused(mover(WHOLE_SHOP + "<exclude_columns/>"), "exclude_columns", "does not honour");
         assertRefused(mover(items("").replace("unselected", "excluded")), "shop is excluded", "unselected");
         assertRefused(mover(WHOLE_SHOP).replace("east", "north"), "names no node", "[east, west]");
         assertRefused("<dmCreate>" + WHOLE_SHOP + "</dmCreate>", "has no <source_tdpid>");

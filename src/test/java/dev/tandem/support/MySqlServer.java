@@ -112,7 +112,10 @@ public final class MySqlServer implements AutoCloseable {
                 Command.run(List.of("scripts/" + engine + "-bin")).orThrow().strip());
         Path directory = Files.createTempDirectory("tandem-" + engine);
         List<String> place = List.of(
-                "--no-defaults", "--user=" + System.getProperty("user.name"), "--datadir=" + directory.resolve("data"));
+                "--no-defaults",
+                "--user=" + System.getProperty("user.name"),
+                "--datadir=" + directory.resolve("data"),
+                "--tmpdir=" + directory);
         String server = prefix.resolve(engine == Engine.MYSQL ? "bin/mysqld" : "sbin/mariadbd")
                 .toString();
         Command.run(command(

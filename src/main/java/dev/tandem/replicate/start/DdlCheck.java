@@ -3,8 +3,10 @@ package dev.tandem.replicate.start;
 import static java.util.Objects.requireNonNull;
 
 import dev.tandem.config.SchemaHandling;
+import dev.tandem.ddl.translate.Types;
 import dev.tandem.info.InfoCode;
 import dev.tandem.model.DdlEvent;
+import dev.tandem.model.Dialect;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.replicate.apply.Route;
@@ -125,11 +127,22 @@ public final class DdlCheck {
         });
         boolean sameProduct = route.ofSource().product().equals(route.ofTarget().product());
         Map<Boolean, List<Difference>> excused = differences.stream()
-                .collect(Collectors.partitioningBy(
-                        explained.or(difference -> !sameProduct && !ESSENTIAL.contains(difference.sort()))));
+                .collect(Collectors.partitioningBy(explained.or(difference ->
+                        !sameProduct && (!ESSENTIAL.contains(difference.sort()) || today.isTextOnMySql(difference)))));
         DdlReport known = today.comparison.report(requireNonNull(excused.get(true)));
         known.differences().forEach(entry -> route.info().write(InfoCode.DDL_DIFFERS, known.describe(entry)));
         today.comparison.report(requireNonNull(excused.get(false))).requireAlike();
+    }
+
+    /** A type that MySQL lacks is text there, and stays what it is at home when that text gets another size. */
+    private boolean isTextOnMySql(Difference difference) {
+        Dialect from = route.source().traits().dialect();
+        Dialect to = route.target().traits().dialect();
+        return difference.sort() == Difference.Sort.TYPE
+                && (from == Dialect.MYSQL) != (to == Dialect.MYSQL)
+                && Stream.of(Types.of(difference.onSource(), from), Types.of(difference.onTarget(), to))
+                        .allMatch(
+                                type -> Types.in(Dialect.MYSQL, type).orElse("").matches(".*(char|text).*"));
     }
 
     /** Only a change on the source makes a table anew. */
