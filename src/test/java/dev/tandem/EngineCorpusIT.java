@@ -103,7 +103,7 @@ class EngineCorpusIT {
 
     @ParameterizedTest(name = "{0} from {1} to {2}")
     @MethodSource("copies")
-    void aCopyJobLeavesNoDifference(String folder, Engine from, Engine to) throws IOException {
+    void aCopyJobLeavesNoDifferenceUnsaid(String folder, Engine from, Engine to) throws IOException {
         try (Pair nodes = Pair.create(from, to)) {
             for (String script : Corpus.scripts(folder)) {
                 nodes.east().run(inOwnDatabase(script, nodes.east()));
@@ -111,17 +111,28 @@ class EngineCorpusIT {
             // The usual account may not read the text of another's routines.
             String user = from == to && from != Engine.POSTGRESQL ? MySqlServer.ADMIN : null;
             Tandem tandem = nodes.tandem().configure(nodes.east(), nodes.west(), user, List.of("kind: copy"));
-            String report = tandem.cli("job", "move", Tandem.JOB).orThrow();
-            if (from == to) {
+            Command.Result run = tandem.cli("job", "move", Tandem.JOB);
+            String report = folder + " " + from + " " + to + "\n" + run.out() + run.err();
+            // MySQL refuses some of PostgreSQL's keys, and the run must then say so.
+            List<String> refused =
+                    run.out().lines().filter(line -> line.contains("Error: ")).toList();
+            assertThat(refused)
+                    .as(report)
+                    .allMatch(line -> from != to && line.matches(".*Error: ADD_(FOREIGN|UNIQUE)_KEY .*"));
+            assertThat(run.status()).as(report).isEqualTo(refused.isEmpty() ? 0 : 1);
+            if (from == to
+                    && from == Engine.POSTGRESQL
+                    && nodes.east().number("SELECT count(*) FROM pg_inherits") > 0) {
+                // A copied table declares its inherited columns too, which pg_dump shows.
+                assertThat(Contents.structure(nodes.west())).isEqualTo(Contents.structure(nodes.east()));
+            } else if (from == to) {
                 nodes.assertSameSchema();
             }
             if (!Contents.rows(nodes.east()).isEmpty()) {
                 nodes.assertSameRows();
             }
-            Command.Result comparison = tandem.cli("compare", "ddl", Tandem.JOB);
-            assertThat(comparison.status())
-                    .as(folder + " " + from + " " + to + "\n" + report + comparison.out() + comparison.err())
-                    .isZero();
+            String comparison = tandem.cli("compare", "ddl", Tandem.JOB).out();
+            assertThat(comparison).as(report).containsPattern("(?m)^" + refused.size() + " difference");
         }
     }
 
