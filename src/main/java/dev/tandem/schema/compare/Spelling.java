@@ -40,7 +40,7 @@ final class Spelling {
             "double precision", "float");
     private static final Set<String> TYPED_LITERALS = Words.of("DATE TIME TIMESTAMP");
     private static final Pattern NEEDLESS_PARENTHESES = Pattern.compile(
-            "(?<![\\w']) \\( ([^ ()]+) \\)|(?<= and| or|^| \\() \\( ((?:(?! and | or )[^()]|\\([^()]*\\))*?) \\)(?= and | or | \\)|$)");
+            "(?:(?<![\\w'])|(?<= and| or| not)) \\( ([^ ()]+) \\)|(?<= and| or|^| \\() \\( ((?:(?! and | or )[^()]|\\([^()]*\\))*?) \\)(?= and | or | \\)|$)");
 
     /** That pattern needs stack for each character. */
     private static final int LONGEST_SIMPLIFIED = 1000;
