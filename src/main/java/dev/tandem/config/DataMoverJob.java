@@ -202,8 +202,7 @@ final class DataMoverJob {
         if (renamed.isPresent() || moved.isPresent()) {
             settings.put("rename", moved.map(target -> target + ".").orElse("") + renamed.orElse(""));
         }
-        object.child("sql_where_clause")
-                .ifPresent(where -> settings.put("where", plain(where.text().replaceFirst("(?i)^WHERE$", ""))));
+        object.child("sql_where_clause").ifPresent(where -> settings.put("where", plain(where.text())));
         List<String> key = listed(object, "key_columns", "key_column");
         List<String> hidden = listed(object, "exclude_columns", "exclude_column");
         settings.putAll(key.isEmpty() ? Map.of() : Map.of("key-columns", key));

@@ -2,6 +2,7 @@ package dev.tandem.spi;
 
 import dev.tandem.config.ExistingRows;
 import dev.tandem.config.ObjectSettings;
+import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.Located;
 import dev.tandem.model.LogicalType;
@@ -9,6 +10,7 @@ import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Where the rows of one source table or view go, in the target's dialect.
@@ -53,6 +55,19 @@ public record Target(
 
     public List<String> cellNames() {
         return cells.stream().map(cell -> cell.to().name()).toList();
+    }
+
+    /** The columns of a stage that only passes rows on: they hold and compare values as the target's do, and demand nothing. */
+    public List<SchemaObject> stagedColumns() {
+        return cells.stream()
+                .map(Cell::to)
+                .map(column -> SchemaObject.named(ObjectKind.COLUMN, column.name())
+                        .with(Map.of(
+                                Attribute.TYPE,
+                                column.list(Attribute.TYPE),
+                                Attribute.COLLATION,
+                                column.list(Attribute.COLLATION))))
+                .toList();
     }
 
     public Target stagedIn(TableName other) {

@@ -147,14 +147,7 @@ final class MySqlLoader extends SqlLoader {
             SchemaObject stage =
                     SchemaObject.named(ObjectKind.TABLE, target.stage().name());
             link.execute("CREATE TABLE " + quoted(target.stage())
-                    + target.cells().stream()
-                            .map(cell -> SchemaObject.named(
-                                            ObjectKind.COLUMN, cell.to().name())
-                                    .with(Map.of(
-                                            Attribute.TYPE,
-                                            cell.to().list(Attribute.TYPE),
-                                            Attribute.COLLATION,
-                                            cell.to().list(Attribute.COLLATION))))
+                    + target.stagedColumns().stream()
                             .map(column -> sql.column(column, stage))
                             .collect(joining(
                                     ", ",

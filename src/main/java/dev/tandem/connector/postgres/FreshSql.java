@@ -94,15 +94,7 @@ record FreshSql(Link link, Rights rights) {
                                                 : List.of(MySqlParts.fitted(
                                                         table.name() + "_" + column.name() + "_not_null")))))
                         .toList()
-                : target.cells().stream()
-                        .map(cell -> SchemaObject.named(
-                                        ObjectKind.COLUMN, cell.to().name())
-                                .with(Map.of(
-                                        Attribute.TYPE,
-                                        cell.to().list(Attribute.TYPE),
-                                        Attribute.COLLATION,
-                                        cell.to().list(Attribute.COLLATION))))
-                        .toList();
+                : target.stagedColumns();
         String map = target.settings().map();
         List<String> statements = new ArrayList<>(List.of(CreateSql.of(stage, columns)
                 + (map.isEmpty() || map.equals("pg_default") || !becomesTable
