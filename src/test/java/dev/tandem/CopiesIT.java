@@ -100,6 +100,15 @@ class CopiesIT {
                             "SELECT id, name, round(price, 2), weight, note, length(picture) FROM item ORDER BY id"))
                     .isEqualTo("2||NULL|NULL|NULL|NULL\n5000000000|é|1.25|0.1|a\\b|1");
             tandem.cli("compare", "ddl", Tandem.JOB).orThrow();
+            target.run("DELETE FROM item");
+            try (Connection connection = DriverManager.getConnection(url);
+                    java.sql.Statement statement = connection.createStatement()) {
+                statement.executeUpdate("UPDATE item SET weight = x'ff' WHERE id = 2");
+            }
+            assertThat(tandem.cli("job", "move", Tandem.JOB).status())
+                    .as("bytes in a column of numbers")
+                    .isNotZero();
+            assertThat(target.number("SELECT count(*) FROM item")).isZero();
             target.run("ALTER TABLE item DROP note");
             assertThat(tandem.cli("compare", "ddl", Tandem.JOB).out()).contains("note");
         }

@@ -112,12 +112,12 @@ public final class JdbcTypes {
             case BOOLEAN -> row.getBoolean(place);
             case SMALLINT, INTEGER, BIGINT, DECIMAL -> {
                 Object given = row.getObject(place);
-                yield given instanceof Number || given instanceof String ? given : (Object) row.getLong(place);
+                yield given instanceof Number || isNoNumber(given) ? given : (Object) row.getLong(place);
             }
             case REAL -> row.getFloat(place);
             case DOUBLE -> {
                 Object given = row.getObject(place);
-                yield given instanceof String ? given : (Object) row.getDouble(place);
+                yield isNoNumber(given) ? given : (Object) row.getDouble(place);
             }
             case BYTES -> row.getBytes(place);
             case DATE -> row.getObject(place, LocalDate.class);
@@ -129,6 +129,11 @@ public final class JdbcTypes {
         return value == null || row.wasNull()
                 ? null
                 : requireNonNullElse(print(value, column, values), value.toString());
+    }
+
+    /** SQLite keeps these in a column of any type. */
+    private static boolean isNoNumber(@Nullable Object given) {
+        return given instanceof String || given instanceof byte[];
     }
 
     /** Null for a kind of value that it does not know. Throws {@link MisfitException} for one that would lose digits. */
