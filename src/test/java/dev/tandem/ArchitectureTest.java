@@ -15,7 +15,7 @@ class ArchitectureTest {
             List.of("app"),
             List.of("cli", "web"),
             List.of("job"),
-            List.of("replicate", "copy"),
+            List.of("replicate", "copy", "compare"),
             List.of("pipeline"),
             List.of("scan", "schema"),
             List.of("state", "repository"),

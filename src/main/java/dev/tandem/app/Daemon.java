@@ -4,6 +4,7 @@ import dev.tandem.config.Settings;
 import dev.tandem.job.DataDirectory;
 import dev.tandem.job.Jobs;
 import dev.tandem.model.TandemException;
+import dev.tandem.web.DataController;
 import dev.tandem.web.DdlController;
 import dev.tandem.web.DefinitionsController;
 import dev.tandem.web.JobMetrics;
@@ -38,6 +39,7 @@ import org.springframework.core.env.MapPropertySource;
     JobsController.class,
     DefinitionsController.class,
     DdlController.class,
+    DataController.class,
     Problems.class,
     JobsHealth.class,
     JobMetrics.class

@@ -3,6 +3,7 @@ package dev.tandem.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tandem.job.DataDirectory;
+import dev.tandem.job.DataOperations;
 import dev.tandem.job.DdlOperations;
 import dev.tandem.job.JobOperations;
 import dev.tandem.job.JobStatus;
@@ -95,6 +96,11 @@ final class ApiClient implements Operations {
         return new DdlClient(this);
     }
 
+    @Override
+    public DataOperations data() {
+        return new DataClient(this);
+    }
+
     static String path(String job) {
         if (!job.matches("[\\w-]+")) {
             throw TandemException.refused(
@@ -111,8 +117,17 @@ final class ApiClient implements Operations {
         return call(method, path, new byte[0], type);
     }
 
-    /** The JDK's older client starts in a fraction of the newer one's time, which is most of a command's. */
     <T> T call(String method, String path, byte[] bytes, Class<T> type) {
+        return exchange(method, path, bytes, in -> JsonMapper.shared().readValue(in, type));
+    }
+
+    /** Reads a successful reply. */
+    interface Reply<T> {
+        T read(InputStream in) throws IOException;
+    }
+
+    /** The JDK's older client starts in a fraction of the newer one's time, which is most of a command's. */
+    <T> T exchange(String method, String path, byte[] bytes, Reply<T> reply) {
         URI api = data.address().orElseThrow(this::noDaemon);
         try {
             HttpURLConnection connection =
@@ -132,7 +147,7 @@ final class ApiClient implements Operations {
             }
             int status = connection.getResponseCode();
             if (status == HttpURLConnection.HTTP_OK) {
-                return JsonMapper.shared().readValue(connection.getInputStream(), type);
+                return reply.read(connection.getInputStream());
             }
             InputStream body = connection.getErrorStream();
             JsonNode problem = JsonMapper.shared().readTree(body == null ? InputStream.nullInputStream() : body);

@@ -3,20 +3,25 @@ package dev.tandem.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tandem.compare.Shares;
 import dev.tandem.config.JobDefinition;
 import dev.tandem.config.ObjectSettings;
 import dev.tandem.copy.Comparisons;
+import dev.tandem.job.DataOperations;
 import dev.tandem.job.JobOperations;
 import dev.tandem.job.Jobs;
+import dev.tandem.model.DataReport;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.TandemException;
 import dev.tandem.schema.compare.DdlReport;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -27,6 +32,8 @@ import tools.jackson.databind.json.JsonMapper;
         footer = {
             "",
             "Examples:",
+            "  tandem compare data shop --html report.html",
+            "  tandem compare data --source postgres://app@db1/shop --target mysql://app@db2/shop --table orders",
             "  tandem compare ddl shop",
             "  tandem compare ddl --source-ddl prod.sql --target-ddl test.sql --dialect teradata",
             "  tandem compare ddl --source-ddl schema.sql --dialect mysql --target west"
@@ -81,6 +88,41 @@ final class CompareCommand {
         DdlReport report = compare(job, sides);
         root.print(report, DdlReportText.of(report));
         return report.differences().isEmpty() ? TandemCommand.CLEAN : TandemCommand.FINDINGS;
+    }
+
+    @Command(
+            name = "data",
+            sortOptions = false,
+            description =
+                    "Find the rows that differ between a job's nodes, or any two databases, while both take writes.")
+    int data(
+            @Mixin DataOptions options,
+            @Option(
+                            names = "--restart",
+                            description = "Begin anew, and do not resume a run that was killed within the last hour.")
+                    boolean restart,
+            @Mixin ReportFiles files) {
+        files.requireWritable(null);
+        DataOperations.Task task = options.run(
+                root,
+                (operations, job) -> operations.compare(job, options.settings(), !restart),
+                (operations, ended) -> {});
+        return show(requireNonNull(task.report()), !options.keep.isEmpty(), files);
+    }
+
+    @Command(name = "merge", description = "Add the JSON reports of a comparison's shares up to one.")
+    int merge(@Parameters(paramLabel = "REPORT", arity = "1..*") List<Path> reports, @Mixin ReportFiles files) {
+        return show(Shares.merge(reports.stream().map(ReportFiles::read).toList()), false, files);
+    }
+
+    private int show(DataReport report, boolean allRows, ReportFiles files) {
+        root.print(report, DataText.of(report, allRows));
+        files.write(report);
+        return exitStatus(report);
+    }
+
+    static int exitStatus(DataReport report) {
+        return report.verdict() == DataReport.Verdict.EQUAL ? TandemCommand.CLEAN : TandemCommand.FINDINGS;
     }
 
     private DdlReport compare(JobChoice job, Sides sides) {

@@ -10,7 +10,6 @@ import dev.tandem.job.JobStatus;
 import dev.tandem.job.Operations;
 import dev.tandem.job.Outcome;
 import dev.tandem.model.Lines;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -33,7 +32,6 @@ import picocli.CommandLine.ParentCommand;
             "  tandem job edit nightly -f nightly.yml"
         })
 final class JobCommand {
-    private static final Duration REFRESH = Duration.ofMillis(250);
 
     /** How a verb that starts a run follows it. */
     static final class Following {
@@ -103,17 +101,12 @@ final class JobCommand {
         return status.state() == JobStatus.State.DONE && !well ? FINDINGS : TandemCommand.exitStatus(status, well);
     }
 
-    /** From Java 22 on there may be a console without a terminal, which only costs a bar in a log. */
-    @SuppressWarnings("SystemConsoleNull")
     private JobStatus follow(Operations operations, JobStatus started, Following following) {
         JobStatus status = started;
-        boolean shown = following.progress || System.console() != null;
-        try (RowsBar bar = new RowsBar(status.name(), root.errors())) {
+        try (RowsBar bar = new RowsBar(status.name(), root.errors(), following.progress)) {
             while (status.kind() != JobSettings.Kind.REPLICATE && status.state() == JobStatus.State.RUNNING) {
-                status = operations
-                        .await(status.name(), shown ? REFRESH : Duration.ofMinutes(1))
-                        .job();
-                if (shown && status.run() != null) {
+                status = operations.await(status.name(), bar.refresh()).job();
+                if (status.run() != null) {
                     bar.show(status.run());
                 }
             }

@@ -30,13 +30,9 @@ final class RunText {
                                                 run.state() == RunReport.State.RUNNING ? Instant.now() : run.started()))
                                 .toMillis()
                         / 1000.0,
-                run.tables().isEmpty()
+                run.tableCount() == 0
                         ? ""
-                        : String.format(
-                                Locale.ROOT,
-                                ", %,d rows of %d tables",
-                                run.rows(),
-                                run.tables().size()));
+                        : String.format(Locale.ROOT, ", %,d rows of %d tables", run.rows(), run.tableCount()));
     }
 
     static List<String> of(RunReport run) {
@@ -60,6 +56,9 @@ final class RunText {
                                                             table.rowsResumed()))))
                             .toList()));
         }
+        Stream.ofNullable(run.data())
+                .flatMap(data -> DataText.of(data, false).stream())
+                .forEach(line -> lines.add(("    " + line).stripTrailing()));
         run.notes().forEach(note -> lines.add("  Note: " + note));
         run.errors().forEach(error -> lines.add("  Error: " + error));
         return lines;

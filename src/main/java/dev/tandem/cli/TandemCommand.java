@@ -1,6 +1,8 @@
 package dev.tandem.cli;
 
+import dev.tandem.config.AdHoc;
 import dev.tandem.config.Durations;
+import dev.tandem.config.NodeSettings;
 import dev.tandem.config.Settings;
 import dev.tandem.config.SettingsFile;
 import dev.tandem.ddl.text.ScriptText;
@@ -46,7 +48,7 @@ import tools.jackson.databind.json.JsonMapper;
 @Command(
         name = "tandem",
         description = "Keeps databases in step while both take writes, schema changes included.",
-        subcommands = {JobCommand.class, CompareCommand.class, DdlCommand.class},
+        subcommands = {JobCommand.class, CompareCommand.class, SyncCommand.class, DdlCommand.class},
         footer = {
             "",
             "Examples:",
@@ -54,6 +56,7 @@ import tools.jackson.databind.json.JsonMapper;
             "  tandem run",
             "  tandem wait shop --timeout 5m",
             "  tandem job move -f datamover.xml",
+            "  tandem compare data shop",
             "  tandem resync shop orders --from east",
             "",
             "Exit status: 0 clean, 1 findings, 2 could not run."
@@ -148,6 +151,31 @@ public final class TandemCommand {
         return work.apply(operations);
     }
 
+    private boolean hasFile() {
+        return Files.exists(options.file) || !options.file.equals(CommonOptions.DEFAULT_FILE);
+    }
+
+    /** {@code given} is a URL, or a node's name in the configuration. */
+    NodeSettings node(String side, String given) {
+        if (AdHoc.isUrl(given)) {
+            return AdHoc.node(side, given, environment);
+        }
+        Map<String, NodeSettings> nodes = hasFile() ? file().settings().nodes() : Map.of();
+        return Optional.ofNullable(nodes.get(given))
+                .orElseThrow(() -> TandemException.refused(
+                        "UNKNOWN_NODE",
+                        "--" + side + " is neither a URL, such as postgres://user@host/database, nor one of the nodes "
+                                + nodes.keySet()));
+    }
+
+    Path adHocDataDir() {
+        return hasFile()
+                ? file().dataDir()
+                : Path.of(
+                        environment.getOrDefault("XDG_STATE_HOME", System.getProperty("user.home") + "/.local/state"),
+                        "tandem");
+    }
+
     Jobs inProcess() {
         return new Jobs(file().settings());
     }
@@ -170,10 +198,7 @@ public final class TandemCommand {
 
     /** The verbs that only read a script need no configuration. */
     DefaultRule defaults() {
-        return defaultsFromEnvironment()
-                .orElseGet(() -> Files.exists(options.file) || !options.file.equals(CommonOptions.DEFAULT_FILE)
-                        ? file().defaults()
-                        : DefaultRule.WHOLE_EXPRESSION);
+        return defaultsFromEnvironment().orElseGet(() -> hasFile() ? file().defaults() : DefaultRule.WHOLE_EXPRESSION);
     }
 
     /** A job that could not run is a failure; one that ran and found something is a finding. */

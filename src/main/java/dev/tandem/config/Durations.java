@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** Reads lengths of time as people type them: 500ms, 60s, 5m, 2h, 7d, or a number of seconds. */
 public final class Durations {
-    private static final Pattern FORM = Pattern.compile("(\\d{1,6}) ?(ms|s|m|h|d)?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern FORM = Pattern.compile("(\\d{1,6}) ?(us|ms|s|m|h|d)?", Pattern.CASE_INSENSITIVE);
 
     private Durations() {}
 
@@ -21,6 +21,7 @@ public final class Durations {
             return Optional.empty();
         }
         ChronoUnit unit = switch (requireNonNullElse(parts.group(2), "s").toLowerCase(Locale.ROOT)) {
+            case "us" -> ChronoUnit.MICROS;
             case "ms" -> ChronoUnit.MILLIS;
             case "m" -> ChronoUnit.MINUTES;
             case "h" -> ChronoUnit.HOURS;

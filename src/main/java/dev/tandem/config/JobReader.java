@@ -26,6 +26,7 @@ public final class JobReader {
             "objects",
             "column-types",
             "unfit-values",
+            "compare",
             "info");
     private static final List<String> OF_WRITING =
             List.of("role-map", "copy-workers", "suppress-errors", "schema-handling");
@@ -91,9 +92,10 @@ public final class JobReader {
     }
 
     JobSettings read(String name, Section job) {
-        JobSettings.Kind kind = kindOf(job);
-        NodeSettings source = nodeOf(job, "source");
-        NodeSettings target = nodeOf(job, "target");
+        return read(name, job, kindOf(job), nodeOf(job, "source"), nodeOf(job, "target"));
+    }
+
+    JobSettings read(String name, Section job, JobSettings.Kind kind, NodeSettings source, NodeSettings target) {
         if (source.equals(target) && kind == JobSettings.Kind.REPLICATE) {
             throw job.error("target", "is the job's source; name another node");
         }
@@ -125,7 +127,8 @@ public final class JobReader {
                 job.duration("conflict-retention", Duration.ofDays(30)),
                 ddl.ddl(root, job),
                 DdlSections.info(job, DdlSections.info(root, InfoSettings.DEFAULT)),
-                ValueSettings.of(job, source, target));
+                ValueSettings.of(job, source, target),
+                CompareSettings.of(job.section("compare"), source));
     }
 
     private static SchemaHandling schemaHandling(Section job, JobSettings.Kind kind) {

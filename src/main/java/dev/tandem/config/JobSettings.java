@@ -32,7 +32,8 @@ public record JobSettings(
         Duration conflictRetention,
         DdlSettings ddl,
         InfoSettings info,
-        ValueSettings values) {
+        ValueSettings values,
+        CompareSettings compare) {
 
     public enum Kind {
         REPLICATE,
@@ -111,7 +112,8 @@ public record JobSettings(
                 conflictRetention,
                 ddl,
                 info,
-                values);
+                values,
+                compare);
     }
 
     /** Each way of reading a log has positions of its own. */

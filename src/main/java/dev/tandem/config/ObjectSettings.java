@@ -90,9 +90,7 @@ public record ObjectSettings(
                 rename,
                 Stream.concat(excludedColumns.stream(), wider.excludedColumns.stream())
                         .toList(),
-                where.isEmpty() || wider.where.isEmpty()
-                        ? where + wider.where
-                        : "(" + where + "\n) AND (" + wider.where + "\n)",
+                both(where, wider.where),
                 copyData || wider.copyData,
                 toTable,
                 existingRows != null ? existingRows : wider.existingRows,
@@ -102,6 +100,11 @@ public record ObjectSettings(
                 either.apply(map, wider.map),
                 either.apply(colocate, wider.colocate),
                 layout.equals(HiveLayout.PLAIN) ? wider.layout : layout);
+    }
+
+    /** The condition that two hold, of which either may be empty. */
+    static String both(String one, String other) {
+        return one.isEmpty() || other.isEmpty() ? one + other : "(" + one + "\n) AND (" + other + "\n)";
     }
 
     public boolean excludes(String column) {

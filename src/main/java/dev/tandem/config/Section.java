@@ -1,8 +1,10 @@
 package dev.tandem.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tandem.model.TandemException;
+import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -32,6 +34,9 @@ import org.yaml.snakeyaml.nodes.Tag;
  * 0123 or "no" stays what it is, and errors name the line but never a value.
  */
 final class Section {
+    /** In the place of a file's name, for settings that come from the command line or over HTTP. */
+    private static final String REQUEST = "the request";
+
     private static final int NEAR_MISS = 3;
 
     private final String file;
@@ -57,6 +62,16 @@ final class Section {
         } else if (node != null && !isBlank(node)) {
             throw errorAt(node, "expected lines of the form 'key: value'" + (path.isEmpty() ? "" : " under " + name()));
         }
+    }
+
+    /** YAML or JSON. It has no variables, so that nobody reads the daemon's environment through it. */
+    static Section ofRequest(String text) {
+        return new Section(
+                REQUEST,
+                "",
+                YamlText.compose(
+                        new ByteArrayInputStream(text.replace("${", "$${").getBytes(UTF_8)), REQUEST),
+                Map.of());
     }
 
     /** Refuses other keys, and makes these ones readable in any letter case. */
@@ -226,7 +241,9 @@ final class Section {
 
     private TandemException errorAt(@Nullable Node place, String text) {
         // A Data Mover job has been rewritten, so its lines are not those of the file.
-        String line = place == null || file.toLowerCase(Locale.ROOT).endsWith(".xml")
+        String line = place == null
+                        || file.equals(REQUEST)
+                        || file.toLowerCase(Locale.ROOT).endsWith(".xml")
                 ? ""
                 : " line " + (place.getStartMark().getLine() + 1);
         return TandemException.refused("BAD_CONFIGURATION", file + line + ": " + text);

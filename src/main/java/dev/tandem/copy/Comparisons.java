@@ -75,11 +75,10 @@ public final class Comparisons {
         return comparison.report();
     }
 
-    /** The run of a compare job. */
+    /** What a compare job does before it reads rows. */
     public static void run(JobSettings job, Progress progress) {
         DdlReport report = of(job, null, null, false);
         report.requireAlike();
         progress.compared(report);
-        progress.note("the definitions are alike; rows are not compared");
     }
 }

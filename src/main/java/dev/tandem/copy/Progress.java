@@ -1,5 +1,6 @@
 package dev.tandem.copy;
 
+import dev.tandem.model.DataReport;
 import dev.tandem.model.TandemException;
 import dev.tandem.schema.compare.DdlMismatch;
 import dev.tandem.schema.compare.DdlReport;
@@ -19,6 +20,7 @@ public final class Progress {
     private final List<String> errors = new CopyOnWriteArrayList<>();
     private volatile List<TableLoad> tables = List.of();
     private volatile @Nullable DdlReport comparison;
+    private volatile @Nullable DataReport data;
 
     public Progress(int number) {
         this.number = number;
@@ -40,6 +42,10 @@ public final class Progress {
         comparison = report;
     }
 
+    public void compared(DataReport report) {
+        data = report.withoutRows();
+    }
+
     public RunReport report(RunReport.State state, @Nullable TandemException problem) {
         DdlReport mismatch = DdlMismatch.reportOf(problem);
         return new RunReport(
@@ -51,6 +57,7 @@ public final class Progress {
                 tables.stream().map(TableLoad::report).toList(),
                 List.of(notes.toArray(String[]::new)),
                 List.copyOf(errors),
-                mismatch != null ? mismatch : comparison);
+                mismatch != null ? mismatch : comparison,
+                data);
     }
 }

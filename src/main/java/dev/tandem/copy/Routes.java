@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.config.ExistingRows;
 import dev.tandem.config.JobSettings;
+import dev.tandem.ddl.text.Fragments;
 import dev.tandem.ddl.translate.Types;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
@@ -136,7 +137,8 @@ final class Routes {
                         .filter(column -> key.indexOf(column.name()) == 0)
                         .map(own)
                         .findFirst(),
-                Rules.condition(item, choice.own.dialect()));
+                Fragments.enclosed(
+                        item.settings().where(), choice.own.dialect(), item.own() + " has a where", "condition"));
     }
 
     /** A stage is only taken up again for the very same rows in the very same shape. */

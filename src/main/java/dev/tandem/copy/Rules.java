@@ -4,9 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.config.LoadMethod;
 import dev.tandem.config.ObjectSettings;
-import dev.tandem.ddl.text.SyntaxException;
-import dev.tandem.ddl.text.Token;
-import dev.tandem.ddl.text.Tokens;
 import dev.tandem.ddl.translate.MySqlParts;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.ObjectKind;
@@ -96,27 +93,5 @@ final class Rules {
                 : isView && target != Dialect.HIVE ? LoadMethod.STAGED : LoadMethod.BULK;
         // Nothing is loaded straight into a table that people use.
         return method == LoadMethod.BULK && !isNew ? LoadMethod.STAGED : method;
-    }
-
-    /** One expression in parentheses, without comments, so that nothing in it reaches the statement around it. */
-    static String condition(Choice.Item item, Dialect dialect) {
-        String text = item.settings().where();
-        try {
-            Tokens in = Tokens.of(text, dialect);
-            String condition = in.rest();
-            boolean whole = in.atEnd();
-            for (in.moveTo(0); !in.atEnd(); ) {
-                whole &= in.next().kind() != Token.Kind.TERMINATOR;
-            }
-            if (whole && condition.isEmpty() == text.isEmpty()) {
-                return condition.isEmpty() ? "" : "(" + condition + ")";
-            }
-            throw refusal(
-                    "BAD_CONFIGURATION",
-                    item,
-                    "has a where that is not one condition; remove any semicolon and unpaired parenthesis");
-        } catch (SyntaxException e) {
-            throw refusal("BAD_CONFIGURATION", item, "has a where that cannot be read: " + e.reason());
-        }
     }
 }

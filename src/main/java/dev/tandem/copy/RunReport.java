@@ -1,6 +1,7 @@
 package dev.tandem.copy;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.tandem.model.DataReport;
 import dev.tandem.schema.compare.DdlReport;
 import java.time.Instant;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param notes what it has left out, as its settings or the engines demand
  * @param errors the statements that failed without ending it
+ * @param data what a compare job has found, without the rows
  */
 public record RunReport(
         int number,
@@ -22,7 +24,8 @@ public record RunReport(
         List<Table> tables,
         List<String> notes,
         List<String> errors,
-        @Nullable DdlReport ddl) {
+        @Nullable DdlReport ddl,
+        @Nullable DataReport data) {
 
     public enum State {
         RUNNING,
@@ -57,10 +60,18 @@ public record RunReport(
             int parts) {}
 
     public long rows() {
-        return tables.stream().mapToLong(Table::rows).sum();
+        return data == null
+                ? tables.stream().mapToLong(Table::rows).sum()
+                : data.tables().stream()
+                        .mapToLong(table -> table.source().rows())
+                        .sum();
+    }
+
+    public int tableCount() {
+        return data == null ? tables.size() : data.tables().size();
     }
 
     public RunReport as(State next, String why) {
-        return new RunReport(number, next, started, ended, why, tables, notes, errors, ddl);
+        return new RunReport(number, next, started, ended, why, tables, notes, errors, ddl, data);
     }
 }

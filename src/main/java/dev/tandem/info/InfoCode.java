@@ -36,7 +36,11 @@ public enum InfoCode {
     RUN_DONE("311I", Group.COPY),
     RUN_NOTE("312W", Group.COPY),
     RUN_PASSED_OVER("313W", Group.COPY),
-    CONFLICTS_SETTLED("401I", Group.CONFLICTS);
+    CONFLICTS_SETTLED("401I", Group.CONFLICTS),
+    ROWS_EQUAL("501I", Group.COMPARE),
+    ROWS_DIFFER("502E", Group.COMPARE),
+    ROWS_UNCHECKED("503W", Group.COMPARE),
+    ROWS_SYNCED("504I", Group.COMPARE);
 
     private final String code;
     private final Group group;

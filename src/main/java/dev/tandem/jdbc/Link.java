@@ -110,6 +110,26 @@ public final class Link implements AutoCloseable {
         });
     }
 
+    /** Describes one column of a result. */
+    public interface ColumnReader<T> {
+        T read(ResultSet result, int place) throws SQLException;
+    }
+
+    /** Like {@link #execute}, for a query of which only the columns matter. */
+    public <T> List<T> columns(String sql, ColumnReader<T> reader) {
+        return call(open -> {
+            try (Statement statement = open.createStatement()) {
+                statement.setEscapeProcessing(false);
+                ResultSet result = statement.executeQuery(sql);
+                List<T> columns = new ArrayList<>();
+                for (int place = 1; place <= result.getMetaData().getColumnCount(); place++) {
+                    columns.add(reader.read(result, place));
+                }
+                return columns;
+            }
+        });
+    }
+
     public long number(String sql) {
         return Long.parseLong(rows(sql).get(0).get(0));
     }

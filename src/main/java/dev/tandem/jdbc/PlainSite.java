@@ -16,6 +16,8 @@ import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.Extractor;
 import dev.tandem.spi.Loader;
+import dev.tandem.spi.Mender;
+import dev.tandem.spi.Probe;
 import dev.tandem.spi.Site;
 import dev.tandem.spi.Snapshot;
 import java.io.Reader;
@@ -206,6 +208,21 @@ public final class PlainSite implements Site {
     @Override
     public Loader loader(Supplier<TableName> journal, Consumer<String> notes) {
         throw onlyRead("copy to PostgreSQL, MySQL, MariaDB or Hive");
+    }
+
+    @Override
+    public Probe probe() {
+        return new PlainProbe(
+                database,
+                job.values(),
+                this::catalog,
+                table -> requireNonNull(quotedNames.get(table)),
+                column -> requireNonNull(types.get(column.id())));
+    }
+
+    @Override
+    public Mender mender() {
+        throw onlyRead("sync from it, and not to it");
     }
 
     private TandemException onlyRead(String fix) {

@@ -1,5 +1,7 @@
 package dev.tandem.job;
 
+import dev.tandem.compare.Comparison;
+import dev.tandem.compare.Replicator;
 import dev.tandem.config.JobDefinition;
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.Schedule;
@@ -41,6 +43,7 @@ final class BatchRunner implements Runner {
         final Progress progress;
         final Copy copy;
         final CompletableFuture<RunReport> ended = new CompletableFuture<>();
+        volatile @Nullable Comparison comparison;
         volatile boolean stopping;
 
         Run(JobSettings job, int number) {
@@ -55,6 +58,7 @@ final class BatchRunner implements Runner {
         void stop() {
             stopping = true;
             copy.close();
+            Optional.ofNullable(comparison).ifPresent(Comparison::stop);
         }
     }
 
@@ -64,11 +68,18 @@ final class BatchRunner implements Runner {
     private final Runs runs;
     private final History history;
     private final InfoFile info;
+    private final Supplier<Comparison> comparisons;
     private final Instant known = Instant.now();
     private volatile @Nullable Run current;
     private volatile @Nullable Instant next;
 
-    BatchRunner(JobSettings job, @Nullable JobDefinition definition, Path dataDir, Repository repository) {
+    BatchRunner(
+            JobSettings job,
+            @Nullable JobDefinition definition,
+            Path dataDir,
+            Repository repository,
+            Supplier<List<Replicator>> replicators) {
+        this.comparisons = () -> new Comparison(job, job.compare(), dataDir, replicators.get());
         this.job = job;
         this.definition = definition;
         this.store = repository.jobs();
@@ -85,6 +96,11 @@ final class BatchRunner implements Runner {
     @Override
     public History history() {
         return history;
+    }
+
+    @Override
+    public InfoFile info() {
+        return info;
     }
 
     @Override
@@ -199,7 +215,7 @@ final class BatchRunner implements Runner {
                                     && known.code().equals("JOB_RUNNING")));
             throw e;
         }
-        new Thread(() -> supervise(run), job.name()).start();
+        new Thread(() -> supervise(run, resume), job.name()).start();
     }
 
     private synchronized Run claim(boolean resume) {
@@ -218,7 +234,16 @@ final class BatchRunner implements Runner {
         return run;
     }
 
-    private void supervise(Run run) {
+    private void compare(Run run, boolean resume) {
+        Comparison comparison = comparisons.get();
+        run.comparison = comparison;
+        if (run.stopping) {
+            comparison.stop();
+        }
+        run.progress.compared(comparison.compare(resume));
+    }
+
+    private void supervise(Run run, boolean resume) {
         CompletableFuture<@Nullable Throwable> work = CompletableFuture.runAsync(
                         () -> {
                             info.write(
@@ -227,6 +252,8 @@ final class BatchRunner implements Runner {
                                             + job.target());
                             if (copies()) {
                                 run.copy.run();
+                            } else {
+                                compare(run, resume);
                             }
                         },
                         task -> new Thread(task, job.name()).start())

@@ -87,7 +87,7 @@ final class Editor implements JobOperations {
         }
     }
 
-    private static boolean hasStarted(JobSettings job) {
+    static boolean hasStarted(JobSettings job) {
         try (NodePair nodes = NodePair.of(job)) {
             return nodes.target().hasState()
                     && JobState.of(nodes.target()).checkpoints().read().isPresent();

@@ -6,6 +6,7 @@ import dev.tandem.config.JobSettings;
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoFile;
 import dev.tandem.model.EventRecord;
+import dev.tandem.model.KeyRange;
 import dev.tandem.model.TandemException;
 import dev.tandem.pipeline.Decision;
 import dev.tandem.replicate.DirectionStatus;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -64,7 +66,8 @@ final class JobRunner implements Runner {
         return job;
     }
 
-    InfoFile info() {
+    @Override
+    public InfoFile info() {
         return around.info();
     }
 
@@ -218,8 +221,17 @@ final class JobRunner implements Runner {
         return new WaitResult(false, status());
     }
 
+    /** The run under way, once it has started. */
+    Optional<Replication> running() {
+        return Optional.ofNullable(run).filter(current -> phase.state() == JobStatus.State.RUNNING);
+    }
+
+    JobStatus.State state() {
+        return phase.state();
+    }
+
     /** A run that fails meanwhile is followed by another, which can be waited for in turn. */
-    private static boolean hasCaughtUp(Replication current, Instant deadline) {
+    static boolean hasCaughtUp(Replication current, Instant deadline) {
         try {
             return current.awaitCaughtUp(deadline);
         } catch (TandemException e) {
@@ -254,7 +266,7 @@ final class JobRunner implements Runner {
         }
     }
 
-    Resync.Started resync(@Nullable String table, @Nullable String from) {
+    Resync.Started resync(@Nullable String table, List<KeyRange> ranges, @Nullable String from) {
         List<String> sources = job.bidirectional()
                 ? List.of(job.source().name(), job.target().name())
                 : List.of(job.source().name());
@@ -272,7 +284,7 @@ final class JobRunner implements Runner {
         if (current == null || now.state() != JobStatus.State.RUNNING) {
             throw notRunning();
         }
-        return current.resync(table, from);
+        return current.resync(table, ranges, from);
     }
 
     /** After a gap any table may lack changes, so all are copied, whichever one was named. */
@@ -291,7 +303,7 @@ final class JobRunner implements Runner {
                 leading.tables().stream().map(DirectionStatus.Table::name).toList());
     }
 
-    private TandemException notRunning() {
+    TandemException notRunning() {
         JobStatus status = status();
         return TandemException.refused(
                 "JOB_NOT_RUNNING",

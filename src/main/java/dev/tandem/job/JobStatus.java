@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.tandem.config.JobSettings;
 import dev.tandem.copy.RunReport;
+import dev.tandem.model.DataReport;
 import dev.tandem.replicate.DirectionStatus;
 import dev.tandem.schema.compare.DdlReport;
 import dev.tandem.state.TableState;
@@ -55,12 +56,14 @@ public record JobStatus(
     /** {@code nextRun} is null while no daemon keeps the schedule. */
     public record Timing(String schedule, @Nullable Instant nextRun, double overdueSeconds) {}
 
-    /** Whether nothing is in the job's way, no table is out of sync, and its last run has made every object. */
+    /** Whether nothing is in the job's way, no table is out of sync, and its last run has made every object or found the rows equal. */
     public boolean healthy() {
         return state != State.RETRYING
                 && state != State.FAILED
                 && state != State.STOPPED
-                && (run == null || run.errors().isEmpty())
+                && (run == null
+                        || (run.errors().isEmpty()
+                                && (run.data() == null || run.data().verdict() == DataReport.Verdict.EQUAL)))
                 && directions.stream().allMatch(direction -> direction.count(TableState.Status.OUT_OF_SYNC) == 0);
     }
 

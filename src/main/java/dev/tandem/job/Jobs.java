@@ -23,6 +23,7 @@ public final class Jobs implements Operations, AutoCloseable {
     private final Repository repository;
     private final Registry registry;
     private final Editor editor;
+    private final DataTasks data;
     private final Timer clock = new Timer("schedules", true);
 
     /** Starts nothing. */
@@ -30,6 +31,7 @@ public final class Jobs implements Operations, AutoCloseable {
         this.repository = new Repository(settings.repository(), settings.dataDir());
         this.registry = new Registry(settings, repository);
         this.editor = new Editor(settings, registry, repository.jobs());
+        this.data = new DataTasks(settings.dataDir(), this::subject);
     }
 
     /** Starts the replicate jobs and the schedules. Those from the repository follow as soon as it answers. */
@@ -65,6 +67,28 @@ public final class Jobs implements Operations, AutoCloseable {
 
     public JobSettings settingsOf(JobOperations.Request request) {
         return editor.settingsOf(request);
+    }
+
+    /** Without a daemon, a replicate job that is set up runs here while it is synced: only its own resync knows which writes are newer. */
+    private DataTasks.Subject subject(String name) {
+        Runner runner = registry.get(name);
+        JobSettings job = runner.job();
+        return new DataTasks.Subject(
+                job,
+                writes -> {
+                    if (writes
+                            && !registry.isDaemon()
+                            && runner instanceof JobRunner replicating
+                            && Editor.hasStarted(job)) {
+                        replicating.start();
+                        if (replicating.awaitStarted().state() != JobStatus.State.RUNNING) {
+                            throw replicating.notRunning();
+                        }
+                        return List.of(new LiveJob(replicating, job));
+                    }
+                    return registry.replicators(job);
+                },
+                entries -> runner.info().write("-", entries));
     }
 
     private JobRunner replicating(String job) {
@@ -149,7 +173,7 @@ public final class Jobs implements Operations, AutoCloseable {
 
     @Override
     public Resync.Started resync(String job, @Nullable String table, @Nullable String from) {
-        return replicating(job).resync(table, from);
+        return replicating(job).resync(table, List.of(), from);
     }
 
     @Override
@@ -181,8 +205,14 @@ public final class Jobs implements Operations, AutoCloseable {
     }
 
     @Override
+    public DataOperations data() {
+        return data;
+    }
+
+    @Override
     public void close() {
         clock.cancel();
+        data.close();
         registry.all().forEach(Runner::stop);
         repository.close();
     }

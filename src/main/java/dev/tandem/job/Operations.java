@@ -34,4 +34,6 @@ public interface Operations {
     DdlOperations ddl();
 
     JobOperations jobs();
+
+    DataOperations data();
 }

@@ -2,6 +2,7 @@ package dev.tandem.job;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tandem.compare.Replicator;
 import dev.tandem.config.JobDefinition;
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.Rings;
@@ -49,10 +50,15 @@ final class Registry {
         if (!job.replicates()) {
             Stream.of(job.source(), job.target())
                     .forEach(node -> Site.open(node, job).close());
-            return new BatchRunner(job, definition, settings.dataDir(), repository);
+            return new BatchRunner(job, definition, settings.dataDir(), repository, () -> replicators(job));
         }
         NodePair.of(job).close();
         return new JobRunner(job, settings.dataDir(), repository.history(job.name()), this::replicateJobs);
+    }
+
+    /** The replicate jobs of this daemon whose changes may be on their way between a job's nodes. */
+    List<Replicator> replicators(JobSettings job) {
+        return isDaemon() ? LiveJob.between(job, all()) : List.of();
     }
 
     private synchronized int replicateJobs() {

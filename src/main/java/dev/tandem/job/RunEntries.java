@@ -21,14 +21,15 @@ final class RunEntries {
                                         "%s: %d rows (%s, %s)"
                                                 .formatted(
                                                         table.target(), table.rows(), table.action(), table.method()))),
+                        Stream.ofNullable(run.data()).flatMap(data -> DataEntries.of(data).stream()),
                         run.errors().stream().map(error -> InfoEntry.now(InfoCode.DDL_ERROR_SUPPRESSED, error)),
                         Stream.of(
                                 switch (run.state()) {
                                     case DONE ->
                                         InfoEntry.now(
                                                 InfoCode.RUN_DONE,
-                                                name + " is done: " + run.rows() + " rows in "
-                                                        + run.tables().size() + " tables");
+                                                name + " is done: " + run.rows() + " rows in " + run.tableCount()
+                                                        + " tables");
                                     case STOPPED -> InfoEntry.now(InfoCode.JOB_STOPPED, name + " is stopped");
                                     default ->
                                         InfoEntry.now(InfoCode.JOB_FAILED, name + " has failed: " + run.problem());

@@ -1,6 +1,7 @@
 package dev.tandem.job;
 
 import dev.tandem.config.JobSettings;
+import dev.tandem.info.InfoFile;
 import dev.tandem.repository.History;
 import java.time.Duration;
 
@@ -9,6 +10,8 @@ sealed interface Runner permits JobRunner, BatchRunner {
     JobSettings job();
 
     History history();
+
+    InfoFile info();
 
     JobStatus status();
 

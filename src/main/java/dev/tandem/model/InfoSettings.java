@@ -16,7 +16,8 @@ public record InfoSettings(boolean json, long maxBytes, int keep, Set<Group> gro
         GENERAL("General information"),
         DDL("DDL events"),
         COPY("Copy"),
-        CONFLICTS("Conflicts");
+        CONFLICTS("Conflicts"),
+        COMPARE("Compare");
 
         private final String title;
 

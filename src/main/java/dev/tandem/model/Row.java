@@ -3,6 +3,7 @@ package dev.tandem.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,15 @@ public final class Row {
 
     public Cells cells() {
         return new Cells();
+    }
+
+    /** The values, with null for NULL. */
+    public List<@Nullable String> texts() {
+        List<@Nullable String> texts = new ArrayList<>();
+        for (Cells cells = cells(); cells.next(); ) {
+            texts.add(cells.text());
+        }
+        return texts;
     }
 
     public Row project(int[] columns) {

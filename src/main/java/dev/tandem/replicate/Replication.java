@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tandem.config.JobSettings;
 import dev.tandem.info.InfoFile;
 import dev.tandem.model.EventRecord;
+import dev.tandem.model.KeyRange;
+import dev.tandem.model.TableName;
 import dev.tandem.model.TandemException;
+import dev.tandem.model.Transaction;
 import dev.tandem.replicate.apply.Tally;
 import dev.tandem.replicate.log.LogReader;
 import dev.tandem.replicate.resync.Opposite;
@@ -24,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
@@ -153,6 +157,19 @@ public final class Replication {
         return true;
     }
 
+    /** The watcher hears of what is read from either log, until the result is run. */
+    public Runnable watch(Consumer<Transaction> watcher) {
+        List<Runnable> ends = directions.stream()
+                .map(direction -> direction.log().watch(watcher))
+                .toList();
+        return () -> ends.forEach(Runnable::run);
+    }
+
+    public boolean isLive(TableName table) {
+        return directions.stream()
+                .allMatch(direction -> direction.stateOf(table).status() == TableState.Status.LIVE);
+    }
+
     /** Hands people's decisions to the directions that they are about; false if the run ends first. */
     public boolean decide(List<EventRecord> decided) {
         return directions.stream()
@@ -170,11 +187,11 @@ public final class Replication {
         directions.forEach(direction -> await(direction::hasCarriedOutDecisions, deadline));
     }
 
-    public Resync.Started resync(@Nullable String table, @Nullable String from) {
+    public Resync.Started resync(@Nullable String table, List<KeyRange> ranges, @Nullable String from) {
         // No round may start until both directions know of the request.
         copyTurn.lock();
         try {
-            return new Resync(directions).start(table, from, request -> {
+            return new Resync(directions).start(table, ranges, from, request -> {
                 if (!await(request::isDone, Instant.MAX)) {
                     throw TandemException.temporary(
                             "JOB_NOT_RUNNING",

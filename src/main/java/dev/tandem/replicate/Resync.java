@@ -3,12 +3,14 @@ package dev.tandem.replicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.tandem.model.Attribute;
+import dev.tandem.model.KeyRange;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.schema.Catalog;
 import dev.tandem.state.CopyMode;
+import dev.tandem.state.TableState;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -29,8 +31,14 @@ public final class Resync {
         this.directions = directions;
     }
 
-    /** With no table, all of them. With no node, the one direction in which they are out of sync, or else the job's own. */
-    Started start(@Nullable String table, @Nullable String from, Consumer<CompletableFuture<Boolean>> await) {
+    /** With no table, all of them. With no node, the one direction in which they are out of sync, or else the job's own.
+     * A table that is live can be held to some {@code ranges}.
+     */
+    Started start(
+            @Nullable String table,
+            List<KeyRange> ranges,
+            @Nullable String from,
+            Consumer<CompletableFuture<Boolean>> await) {
         Direction leading = from != null
                 ? directions.stream()
                         .filter(direction -> direction.route().source().name().equals(from))
@@ -71,9 +79,14 @@ public final class Resync {
                         .capture()
                         .republish(found.object().id()));
         List<Located> logged = requireNonNull(byUnpublished.get(false));
+        boolean whole = ranges.isEmpty()
+                || logged.size() != 1
+                || !directions.stream()
+                        .allMatch(direction ->
+                                direction.stateOf(logged.get(0).topName()).equals(TableState.LIVE));
         await.accept(leading.submit(ledger -> logged.stream()
                 .filter(found -> leading.catalog().get(found.object().id()) != null)
-                .forEach(found -> ledger.requestCopy(found.object().id(), CopyMode.REPAIR, "resync"))));
+                .forEach(found -> request(ledger, found.object().id(), whole ? List.of() : ranges))));
         // Only now, so that a crash in between leaves a table out of sync, and never live while it differs.
         directions.stream()
                 .filter(direction -> direction != leading)
@@ -82,6 +95,15 @@ public final class Resync {
                 leading.route().source().name(),
                 leading.route().target().name(),
                 tables.stream().map(Located::toString).sorted().toList());
+    }
+
+    private static void request(Ledger ledger, String tableId, List<KeyRange> ranges) {
+        boolean live = ledger.state(tableId).equals(TableState.LIVE);
+        ledger.requestCopy(tableId, CopyMode.REPAIR, "resync");
+        if (live && !ranges.isEmpty()) {
+            ledger.set(tableId, ledger.state(tableId).toPlanned());
+            ledger.store().tables().plan(tableId, ranges);
+        }
     }
 
     private static void revive(Ledger ledger, Catalog catalog, List<Located> tables) {

@@ -60,6 +60,12 @@ public interface Site extends AutoCloseable {
     /** A connection that writes. {@code notes} hears of what it leaves out. */
     Loader loader(Supplier<TableName> journal, Consumer<String> notes);
 
+    /** A connection that reads for a comparison. */
+    Probe probe();
+
+    /** A connection that writes for a sync. */
+    Mender mender();
+
     /** The job's working tables here. */
     Set<TableName> stages();
 

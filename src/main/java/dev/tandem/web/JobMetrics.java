@@ -6,6 +6,8 @@ import dev.tandem.copy.RunReport;
 import dev.tandem.info.InfoCode;
 import dev.tandem.job.JobStatus;
 import dev.tandem.job.Jobs;
+import dev.tandem.model.DataReport;
+import dev.tandem.model.RowOutcome;
 import dev.tandem.replicate.DirectionStatus;
 import dev.tandem.state.TableState;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -23,7 +25,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The jobs' status as meters. No label holds a table's name, so their number stays small. */
 public final class JobMetrics implements MeterBinder {
@@ -82,6 +88,9 @@ public final class JobMetrics implements MeterBinder {
                     .tags(tags)
                     .register(registry);
         }
+        if (job.kind() == JobSettings.Kind.COMPARE) {
+            bindComparison(registry, job, tags);
+        }
         if (job.bidirectional()) {
             bind(registry, job, job.target(), job.source());
         }
@@ -95,6 +104,31 @@ public final class JobMetrics implements MeterBinder {
                     .tags(tags)
                     .register(registry);
         }
+    }
+
+    /** The last result stands while the next run is under way. */
+    private void bindComparison(MeterRegistry registry, JobSettings job, Tags tags) {
+        AtomicReference<@Nullable DataReport> last = new AtomicReference<>();
+        Function<ToDoubleFunction<DataReport>, Supplier<Number>> reading = value -> () -> {
+            Optional.ofNullable(status(job).run()).map(RunReport::data).ifPresent(last::set);
+            return Optional.ofNullable(last.get()).map(value::applyAsDouble).orElse(Double.NaN);
+        };
+        for (DataReport.Verdict verdict : DataReport.Verdict.values()) {
+            Gauge.builder("tandem.compare.verdict", reading.apply(report -> report.verdict() == verdict ? 1 : 0))
+                    .tags(tags.and("verdict", verdict.label()))
+                    .register(registry);
+        }
+        for (RowOutcome outcome : RowOutcome.values()) {
+            Gauge.builder("tandem.compare.rows", reading.apply(report ->
+                            (double) report.counts().get(outcome)))
+                    .tags(tags.and("outcome", outcome.label()))
+                    .register(registry);
+        }
+        Gauge.builder("tandem.compare.ended", reading.apply(report ->
+                        (double) report.ended().getEpochSecond()))
+                .baseUnit("seconds")
+                .tags(tags)
+                .register(registry);
     }
 
     private void bind(MeterRegistry registry, JobSettings job, NodeSettings source, NodeSettings target) {

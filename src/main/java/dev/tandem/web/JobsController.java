@@ -7,6 +7,7 @@ import dev.tandem.job.Teardown;
 import dev.tandem.job.WaitResult;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.Resync;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -38,11 +39,13 @@ public final class JobsController {
 
     @PostMapping("/jobs/{job}/wait")
     public WaitResult await(@PathVariable String job, @RequestParam(defaultValue = "60s") String timeout) {
-        return operations.await(
-                job,
-                Durations.parse(timeout)
-                        .orElseThrow(() -> TandemException.refused(
-                                "BAD_REQUEST", "timeout must be a length of time such as 500ms, 60s or 5m")));
+        return operations.await(job, timeout(timeout));
+    }
+
+    static Duration timeout(String given) {
+        return Durations.parse(given)
+                .orElseThrow(() -> TandemException.refused(
+                        "BAD_REQUEST", "timeout must be a length of time such as 500ms, 60s or 5m"));
     }
 
     @PostMapping("/jobs/{job}/start")

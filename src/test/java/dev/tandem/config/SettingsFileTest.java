@@ -59,7 +59,8 @@ class SettingsFileTest {
                         Duration.ofDays(30),
                         DdlSettings.DEFAULT,
                         InfoSettings.DEFAULT,
-                        ValueSettings.DEFAULT));
+                        ValueSettings.DEFAULT,
+                        CompareSettings.DEFAULT));
     }
 
     @Test

@@ -2,7 +2,10 @@ package dev.tandem.connector.hive;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
+import dev.tandem.ddl.translate.Types;
 import dev.tandem.jdbc.PlainDatabase;
+import dev.tandem.jdbc.PlainProbe;
+import dev.tandem.model.Attribute;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
@@ -10,6 +13,8 @@ import dev.tandem.model.TableName;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.Extractor;
 import dev.tandem.spi.Loader;
+import dev.tandem.spi.Mender;
+import dev.tandem.spi.Probe;
 import dev.tandem.spi.Site;
 import dev.tandem.spi.Stages;
 import java.util.ArrayList;
@@ -108,12 +113,28 @@ public final class HiveSite implements Site {
 
     private TandemException onlyWritten() {
         return TandemException.refused(
-                "BAD_CONFIGURATION", "Tandem does not read rows from Hive; make " + node + " the job's target");
+                "BAD_CONFIGURATION", "Tandem does not copy rows from Hive; make " + node + " the job's target");
     }
 
     @Override
     public Loader loader(Supplier<TableName> journal, Consumer<String> notes) {
         return new HiveLoader(database.open(), node, job, journal, notes);
+    }
+
+    @Override
+    public Probe probe() {
+        return new PlainProbe(
+                database,
+                job.values(),
+                this::catalog,
+                HiveTable::quoted,
+                column -> Types.of(column.text(Attribute.TYPE), Dialect.HIVE));
+    }
+
+    @Override
+    public Mender mender() {
+        throw TandemException.refused(
+                "BAD_REQUEST", "Tandem does not repair single rows in Hive; copy the table to " + node + " again");
     }
 
     @Override

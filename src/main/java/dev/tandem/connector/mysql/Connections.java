@@ -27,12 +27,15 @@ final class Connections {
     static final int PATIENT_SECONDS = 2_147_483;
 
     /** Values travel as text, so both ends must print and read them alike whatever the servers' defaults are. */
+    static final String PRINTING =
+            "SET NAMES utf8mb4 COLLATE utf8mb4_bin, sql_mode = '" + STRICT_MODE + "', time_zone = '+00:00'";
+
     private static final String SESSION = """
-            SET NAMES utf8mb4 COLLATE utf8mb4_bin, sql_mode = '%s', time_zone = '+00:00', autocommit = 1, completion_type = 0,
+            %s, autocommit = 1, completion_type = 0,
                 sql_safe_updates = 0, sql_auto_is_null = 0, sql_select_limit = 18446744073709551615, sql_quote_show_create = 1,
                 unique_checks = 1, wait_timeout = %d, net_write_timeout = 3600, lock_wait_timeout = 1, innodb_lock_wait_timeout = 1
                 /*!80000 , information_schema_stats_expiry = 0, max_execution_time = 0 */ /*M! , max_statement_time = 0 */;
-            SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED, READ WRITE""".formatted(STRICT_MODE, PATIENT_SECONDS);
+            SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED, READ WRITE""".formatted(PRINTING, PATIENT_SECONDS);
 
     private final NodeSettings node;
     private final String url;

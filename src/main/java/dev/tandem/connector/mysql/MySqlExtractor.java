@@ -29,22 +29,16 @@ final class MySqlExtractor implements Extractor {
     /** Up to so many numbers for each row, a key counts as evenly spread. */
     private static final int DENSE = 4;
 
-    private record Size(long rows, long bytes) {}
+    record Size(long rows, long bytes) {}
 
     private final MySqlNode node;
     private final List<Link> links = new ArrayList<>();
     private final Queue<Link> free = new ConcurrentLinkedQueue<>();
-    private final Map<String, Size> sizes = new HashMap<>();
+    private final Map<String, Size> sizes;
 
     MySqlExtractor(MySqlNode node, List<TableName> tables, int readers) {
         this.node = node;
-        node.control()
-                .jdbc()
-                .query(
-                        "SELECT table_name, table_rows, data_length FROM information_schema.tables WHERE table_schema = database()",
-                        row -> {
-                            sizes.put(row.getString(1), new Size(row.getLong(2), row.getLong(3)));
-                        });
+        this.sizes = sizes(node.control());
         IntStream.range(0, readers)
                 .forEach(reader -> links.add(node.connections().open()));
         try (Link guard = node.connections().open()) {
@@ -57,6 +51,18 @@ final class MySqlExtractor implements Extractor {
         }
         links.stream().filter(link -> !free.contains(link)).forEach(Link::close);
         links.retainAll(free);
+    }
+
+    /** By the server's statistics. */
+    static Map<String, Size> sizes(Link link) {
+        Map<String, Size> sizes = new HashMap<>();
+        link.jdbc()
+                .query(
+                        "SELECT table_name, table_rows, data_length FROM information_schema.tables WHERE table_schema = database()",
+                        row -> {
+                            sizes.put(row.getString(1), new Size(row.getLong(2), row.getLong(3)));
+                        });
+        return sizes;
     }
 
     private static boolean lock(Link guard, List<TableName> tables) {

@@ -13,6 +13,8 @@ import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.spi.Extractor;
 import dev.tandem.spi.Loader;
+import dev.tandem.spi.Mender;
+import dev.tandem.spi.Probe;
 import dev.tandem.spi.Site;
 import dev.tandem.spi.Stages;
 import java.util.ArrayList;
@@ -122,6 +124,16 @@ final class MySqlSite implements Site {
     @Override
     public Loader loader(Supplier<TableName> journal, Consumer<String> notes) {
         return new MySqlLoader(node, journal);
+    }
+
+    @Override
+    public Probe probe() {
+        return new MySqlProbe(node, this::columnsOf);
+    }
+
+    @Override
+    public Mender mender() {
+        return new MySqlMender(node.connections().open(), node.connections().database());
     }
 
     @Override

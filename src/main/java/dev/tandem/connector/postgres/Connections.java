@@ -19,15 +19,16 @@ final class Connections {
     static final String SEARCH_PATH = "pg_catalog, pg_temp";
 
     /** Values travel as text, so both ends must print and read them alike whatever the servers' defaults are. */
+    static final String PRINTING = """
+            SET standard_conforming_strings = on; SET DateStyle = 'ISO, MDY'; SET IntervalStyle = postgres; SET TimeZone = 'UTC';
+            SET extra_float_digits = 3; SET bytea_output = hex; SET lc_monetary = 'C'; SET array_nulls = on; SET xmloption = content""";
+
     private static final String SESSION = """
-            SET search_path = %s; SET standard_conforming_strings = on; SET quote_all_identifiers = off;
-            SET DateStyle = 'ISO, MDY'; SET IntervalStyle = postgres; SET TimeZone = 'UTC'; SET extra_float_digits = 3;
-            SET bytea_output = hex; SET lc_monetary = 'C'; SET array_nulls = on; SET xmloption = content;
-            SET row_security = off; SET jit = off; SET client_min_messages = error;
+            SET search_path = %s; %s;
+            SET quote_all_identifiers = off; SET row_security = off; SET jit = off; SET client_min_messages = error;
             SET default_transaction_isolation = 'read committed'; SET default_transaction_read_only = off;
-            SET statement_timeout = 0; SET lock_timeout = 0; SET idle_session_timeout = 0;
-            SET idle_in_transaction_session_timeout = 0;
-            SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout'""".formatted(SEARCH_PATH);
+            SET statement_timeout = 0; SET lock_timeout = 0; SET idle_session_timeout = 0; SET idle_in_transaction_session_timeout = 0;
+            SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout'""".formatted(SEARCH_PATH, PRINTING);
 
     private static final int LOGIN_SECONDS = 10;
 
@@ -47,6 +48,10 @@ final class Connections {
                             + ".url is not a PostgreSQL URL; write it as jdbc:postgresql://host:5432/database, with user and password as keys of their own");
         }
         address = parsed.getProperty("PGHOST") + ":" + parsed.getProperty("PGPORT");
+    }
+
+    String address() {
+        return address;
     }
 
     Link open() {

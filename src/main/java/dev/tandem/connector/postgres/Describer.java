@@ -22,7 +22,7 @@ import org.springframework.core.io.ClassPathResource;
 
 /** Describes a database's objects with the functions that a replicate job installs, but as temporary ones, so that nothing stays behind. */
 final class Describer {
-    private static final String USER_SCHEMA = "n.nspname !~ '^(pg_|information_schema$|tandem(_repository)?$)'";
+    static final String USER_SCHEMA = "n.nspname !~ '^(pg_|information_schema$|tandem(_repository)?$)'";
 
     private record Relation(long oid, TableName name, long parent, String tablespace) {}
 

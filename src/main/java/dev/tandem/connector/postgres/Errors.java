@@ -13,6 +13,7 @@ import org.postgresql.util.PSQLException;
 final class Errors {
     static final String NO_PRIVILEGE = "42501";
     static final String BAD_PARAMETER = "22023";
+    static final String TOO_LARGE = "54000";
 
     private static final Set<String> CONTENTION = Set.of("55P03", "40P01", "40001");
     private static final Set<String> UNAVAILABLE = Set.of("25006", "25P03", "25P04", "55006");

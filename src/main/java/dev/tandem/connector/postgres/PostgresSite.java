@@ -9,6 +9,8 @@ import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.spi.Extractor;
 import dev.tandem.spi.Loader;
+import dev.tandem.spi.Mender;
+import dev.tandem.spi.Probe;
 import dev.tandem.spi.Site;
 import dev.tandem.spi.Stages;
 import java.util.Collection;
@@ -109,6 +111,16 @@ final class PostgresSite implements Site {
             }
             return new PostgresLoader(link, node, job, journal, rights);
         }
+    }
+
+    @Override
+    public Probe probe() {
+        return new PostgresProbe(patient(connections), connections.address());
+    }
+
+    @Override
+    public Mender mender() {
+        return new PostgresMender(patient(connections));
     }
 
     @Override

@@ -69,18 +69,22 @@ record TargetTable(
 
     private record Found(Column column, LogicalType type, boolean generated, boolean needsValue) {}
 
+    /** The type under the domains of the column "a". */
+    static final String BASE_TYPE = """
+            LATERAL (
+                WITH RECURSIVE chain (oid, modifier, depth) AS (
+                    SELECT a.atttypid, a.atttypmod, 0
+                    UNION ALL
+                    SELECT t.typbasetype, t.typtypmod, depth + 1 FROM chain JOIN pg_type t USING (oid) WHERE t.typtype = 'd')
+                SELECT * FROM chain ORDER BY depth DESC LIMIT 1) base""";
+
     private static final String COLUMNS = """
             SELECT a.attname, format_type(base.oid, -1), base.oid::int8, base.modifier, a.attidentity, a.attgenerated <> '',
                    a.attnotnull, array_to_string(a.attmissingval, ''),
                    coalesce((SELECT min(oprnamespace)::regnamespace::text FROM pg_operator
                              WHERE oprname = '=' AND oprleft = base.oid AND oprright = base.oid), 'pg_catalog')
-            FROM pg_attribute a, LATERAL (
-                WITH RECURSIVE chain (oid, modifier, depth) AS (
-                    SELECT a.atttypid, a.atttypmod, 0
-                    UNION ALL
-                    SELECT t.typbasetype, t.typtypmod, depth + 1 FROM chain JOIN pg_type t USING (oid) WHERE t.typtype = 'd')
-                SELECT * FROM chain ORDER BY depth DESC LIMIT 1) base
-            WHERE a.attrelid = ?::oid AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum""";
+            FROM pg_attribute a, %s
+            WHERE a.attrelid = ?::oid AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum""".formatted(BASE_TYPE);
 
     static TargetTable read(Link link, String node, TableShape shape, boolean fillsNewerColumns, boolean foreign) {
         List<Map<String, Object>> tables = link.jdbc().queryForList("""

@@ -13,16 +13,19 @@ import dev.tandem.spi.ChangeSource;
 import dev.tandem.state.Mark;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Reads a node's log to its end, however far behind apply is. */
 public final class LogReader implements Log, ChangeSource.Listener, AutoCloseable {
@@ -43,6 +46,8 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
     private final ExecutorService sender;
 
     private final CompletableFuture<Long> ended = new CompletableFuture<>();
+    private final List<Consumer<Transaction>> watchers = new CopyOnWriteArrayList<>();
+
     private long clock;
     private long released;
     private boolean pinned;
@@ -76,12 +81,19 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
         }
     }
 
+    /** The watcher hears of what is read from now on, on the reader's thread, until the result is run. */
+    public Runnable watch(Consumer<Transaction> watcher) {
+        watchers.add(watcher);
+        return () -> watchers.remove(watcher);
+    }
+
     public void onProgress(Runnable listener) {
         onProgress = listener;
     }
 
     @Override
     public void transaction(Transaction piece) {
+        watchers.forEach(watcher -> watcher.accept(piece));
         // A node's later write must never lose to a rival that its earlier write has beaten.
         clock = Math.max(clock, piece.commitTime());
         backlog.append(piece.withCommitTime(clock));

@@ -1,0 +1,248 @@
+package dev.tandem.compare;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tandem.compare.Mending.Fix;
+import dev.tandem.model.Row;
+import dev.tandem.model.RowChange;
+import dev.tandem.model.TableName;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.Mender;
+import dev.tandem.spi.MisfitException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The statements of a sync, in an order that foreign keys allow: deletes from the children up, and then the rest from the parents down. */
+final class Repairs {
+    private static final int BATCH_ROWS = 1000;
+    private static final int BATCH_BYTES = 2 << 20;
+
+    /** For so many rows that could not be changed at once, there is another try when the others are done. */
+    private static final int MOST_PUT_OFF = 10_000;
+
+    private static final String NOT_AS_SEEN =
+            "changed since the comparison, or other rows refer to it and would go with it";
+
+    private record PutOff(Fix fix, String reason) {}
+
+    private final Mender mender;
+    private final Crew crew;
+    private final List<Mending> childrenFirst = new ArrayList<>();
+    private final List<Fix> batch = new ArrayList<>();
+    private final Map<Mending, String> refused = new HashMap<>();
+    private List<PutOff> putOff = new ArrayList<>();
+    private long batchBytes;
+
+    Repairs(Mender mender, List<Mending> tables, Crew crew) {
+        this.mender = mender;
+        this.crew = crew;
+        Map<TableName, Mending> waiting = new LinkedHashMap<>();
+        tables.forEach(table -> waiting.put(table.written.relation().name(), table));
+        tables.forEach(table -> place(table.written.relation().name(), waiting));
+        tables.stream()
+                .filter(table -> !table.written.relation().isTable())
+                .forEach(table -> refused.put(table, "it is a view; sync its tables"));
+    }
+
+    private void place(TableName name, Map<TableName, Mending> waiting) {
+        Mending table = waiting.remove(name);
+        if (table != null) {
+            mender.children(table.written).forEach(child -> place(child, waiting));
+            childrenFirst.add(table);
+        }
+    }
+
+    /** Gives each fix that can be worded with its statement. */
+    private void forEach(BiConsumer<Fix, String> action) {
+        for (int step = 0, count = childrenFirst.size(); step < 2 * count; step++) {
+            Mending table = childrenFirst.get(step < count ? step : 2 * count - 1 - step);
+            table.forEach(step < count, fix -> {
+                try {
+                    if (refused.containsKey(table)) {
+                        table.leave(refused.get(table));
+                    } else {
+                        action.accept(fix, fix.statement(mender));
+                    }
+                } catch (MisfitException e) {
+                    table.leave(e.reason());
+                }
+            });
+        }
+    }
+
+    private List<String> counters() {
+        return childrenFirst.stream()
+                .filter(table -> !refused.containsKey(table))
+                .flatMap(table -> mender.advanceCounters(table.written).stream())
+                .toList();
+    }
+
+    void write(Path script) {
+        try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(script))) {
+            out.append(mender.preamble()).append('\n');
+            forEach((fix, statement) -> out.append(statement).append(";\n"));
+            counters().forEach(statement -> out.append(statement).append(";\n"));
+            out.append("COMMIT;\n");
+            if (out.checkError()) {
+                throw new IOException("cannot write " + script);
+            }
+        } catch (IOException e) {
+            throw Spool.failure(e);
+        }
+    }
+
+    void execute(Overwritten kept) {
+        crew.begin(
+                "repairing",
+                childrenFirst.stream()
+                        .mapToLong(table -> table.run.counts().differences())
+                        .sum());
+        forEach((fix, statement) -> add(fix, kept));
+        flush(kept);
+        // A row may wait for one that comes later, so each further try goes the other way round.
+        for (int before = Integer.MAX_VALUE; !putOff.isEmpty() && putOff.size() < before; ) {
+            List<PutOff> again = putOff;
+            before = again.size();
+            putOff = new ArrayList<>();
+            Collections.reverse(again);
+            again.forEach(left -> add(left.fix(), kept));
+            flush(kept);
+        }
+        putOff.stream()
+                .collect(Collectors.groupingBy(left -> left.fix().table()))
+                .forEach((table, fixes) -> {
+                    List<PutOff> updates = fixes.stream()
+                            .filter(left ->
+                                    left.fix().seen() != null && left.fix().wanted() != null)
+                            .toList();
+                    Set<PutOff> done =
+                            exchange(table, updates.stream().map(PutOff::fix).toList(), kept)
+                                    ? Set.copyOf(updates)
+                                    : Set.of();
+                    fixes.stream().filter(left -> !done.contains(left)).forEach(left -> table.leave(left.reason()));
+                });
+        mender.run(counters());
+        mender.commit();
+    }
+
+    private void add(Fix fix, Overwritten kept) {
+        if (batch.size() >= BATCH_ROWS
+                || batchBytes >= BATCH_BYTES
+                || (!batch.isEmpty() && batch.get(0).table() != fix.table())) {
+            flush(kept);
+        }
+        batch.add(fix);
+        batchBytes += fix.weight();
+    }
+
+    private void flush(Overwritten kept) {
+        crew.requireRunning();
+        if (!batch.isEmpty()) {
+            run(List.copyOf(batch), kept);
+        }
+        crew.rows().add(batch.size());
+        batch.clear();
+        batchBytes = 0;
+    }
+
+    /** A batch that is rejected is halved, until the rows are found that the table does not take. */
+    private void run(List<Fix> fixes, Overwritten kept) {
+        Mending table = fixes.get(0).table();
+        try {
+            List<Optional<Row>> wholes = fixes.stream()
+                    .map(fix -> fix.wanted() == null && table.hasMoreColumns()
+                            ? mender.whole(table.written, requireNonNull(fix.seen()))
+                            : Optional.<Row>empty())
+                    .toList();
+            int[] matched =
+                    mender.run(fixes.stream().map(fix -> fix.statement(mender)).toList());
+            IntStream.range(0, fixes.size())
+                    .filter(place -> matched[place] != 0)
+                    .forEach(place -> keep(fixes.get(place), wholes.get(place), kept));
+            kept.force();
+            mender.commit();
+            IntStream.range(0, fixes.size())
+                    .filter(place -> matched[place] == 0)
+                    .forEach(place -> putOff(fixes.get(place), NOT_AS_SEEN));
+        } catch (DatabaseException e) {
+            rollBack(e);
+            if (e.kind() != DatabaseException.Kind.DATA) {
+                refused.put(table, e.reason());
+                fixes.forEach(fix -> table.leave(e.reason()));
+            } else if (fixes.size() == 1) {
+                putOff(fixes.get(0), e.reason());
+            } else {
+                run(fixes.subList(0, fixes.size() / 2), kept);
+                run(fixes.subList(fixes.size() / 2, fixes.size()), kept);
+            }
+        }
+    }
+
+    private void rollBack(DatabaseException failure) {
+        if (failure.kind() == DatabaseException.Kind.UNAVAILABLE) {
+            throw failure;
+        }
+        mender.rollback();
+    }
+
+    private void putOff(Fix fix, String reason) {
+        if (putOff.size() < MOST_PUT_OFF) {
+            putOff.add(new PutOff(fix, reason));
+        } else {
+            fix.table().leave(reason);
+        }
+    }
+
+    private static void keep(Fix fix, Optional<Row> whole, Overwritten kept) {
+        Mender.Table table = fix.table().written;
+        kept.add(
+                table.relation().name(),
+                fix.seen() == null
+                        ? RowChange.Operation.INSERT
+                        : fix.wanted() == null ? RowChange.Operation.DELETE : RowChange.Operation.UPDATE,
+                whole.isPresent() ? table.relation().columns() : table.columns(),
+                whole.orElseGet(() -> requireNonNullElse(fix.seen(), fix.wanted())));
+    }
+
+    /** Rows that swap unique values cannot be updated one by one. They are all deleted and inserted again, or none is. */
+    private boolean exchange(Mending table, List<Fix> updates, Overwritten kept) {
+        if (updates.size() < 2 || table.hasMoreColumns()) {
+            return false;
+        }
+        try {
+            int[] matched = mender.run(Stream.concat(
+                            updates.stream().map(fix -> new Fix(table, fix.seen(), null)),
+                            updates.stream().map(fix -> new Fix(table, null, fix.wanted())))
+                    .map(fix -> fix.statement(mender))
+                    .toList());
+            if (IntStream.of(matched).anyMatch(rows -> rows == 0)) {
+                mender.rollback();
+                return false;
+            }
+            updates.forEach(fix -> keep(fix, Optional.empty(), kept));
+            kept.force();
+            mender.commit();
+            return true;
+        } catch (DatabaseException e) {
+            rollBack(e);
+            return false;
+        } catch (MisfitException e) {
+            return false;
+        }
+    }
+}

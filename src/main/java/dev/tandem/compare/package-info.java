@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tandem.compare;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,99 @@
+package dev.tandem.spi;
+
+import dev.tandem.model.Attribute;
+import dev.tandem.model.Likeness;
+import dev.tandem.model.LogicalType;
+import dev.tandem.model.SchemaObject;
+import dev.tandem.model.TableName;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One connection through which a comparison reads. It changes nothing, and holds no snapshot between its queries. */
+public interface Probe extends AutoCloseable {
+    /** The order of numbers, moments and bytes, which every engine shares. */
+    String BY_VALUE = "value";
+
+    /** The order of text by its bytes in UTF-8. */
+    String BY_BYTES = "bytes";
+
+    /** Two servers with the same {@code hashFamily}, if that is not empty, can use {@link RowSieve.Hash#OWN}. */
+    record Server(String product, String address, String hashFamily) {}
+
+    record Entry(TableName name, boolean isView, @Nullable TableName partitionOf) {}
+
+    /** {@code order} is the same for two columns that sort and compare alike, and empty if that is not known. */
+    record Column(SchemaObject object, LogicalType type, String order) {
+        public String name() {
+            return object.name();
+        }
+
+        public boolean isRequired() {
+            return object.has(Attribute.NOT_NULL);
+        }
+
+        public boolean isComputed() {
+            return object.has(Attribute.GENERATED_AS)
+                    || object.text(Attribute.CLAUSES).contains("GENERATED ALWAYS AS ROW");
+        }
+    }
+
+    /**
+     * A table, a view or a query.
+     *
+     * @param from how SQL names it
+     * @param key in the order of its index; empty if it has none
+     * @param rows an estimate, as is {@code bytes}
+     */
+    record Relation(
+            TableName name,
+            boolean isTable,
+            String from,
+            List<Column> columns,
+            List<String> key,
+            long rows,
+            long bytes) {}
+
+    /** A column as it is compared. It is {@code alike} if the other side has the very same type in the same dialect. */
+    record Cell(Column column, Likeness likeness, boolean alike) {}
+
+    /** A cell that rows are ordered by: in the column's own order, or else by the bytes of its text. */
+    record Axis(Cell cell, boolean own) {}
+
+    /** The rows that meet all conditions. It is {@code plain} if no user's SQL is among those. */
+    record Slice(Relation relation, List<Cell> cells, List<String> conditions, boolean plain) {
+        public String from() {
+            return " FROM " + relation.from()
+                    + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
+        }
+    }
+
+    Server server();
+
+    /** Where the node's log stands; empty if it has none, or does not tell this user. */
+    String position();
+
+    /** The replicate jobs that are set up on this database, as far as this user can see. */
+    Set<String> jobs();
+
+    /** The wanted tables and views, and perhaps others. */
+    List<Entry> entries(Predicate<TableName> wanted);
+
+    List<Relation> describe(List<Entry> entries);
+
+    /** {@code sql} is in parentheses. */
+    Relation query(TableName name, String sql);
+
+    /** The order is a wish: whoever relies on it has to check it. Read the lines to their end, or close the probe. */
+    Snapshot.Lines read(Slice slice, List<Axis> order);
+
+    long count(Slice slice);
+
+    /** Empty for a database that is known through its driver alone. */
+    Optional<RowSieve> sieve();
+
+    @Override
+    void close();
+}
