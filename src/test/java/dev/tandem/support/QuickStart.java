@@ -34,6 +34,10 @@ final class QuickStart {
                 archiving + "=target/unpacked/classes.jsa",
                 "-Xlog:disable",
                 "-XX:TieredStopAtLevel=1",
+                // Most of what a start would compile never runs again.
+                "-XX:Tier3InvocationThreshold=1500",
+                "-XX:Tier3MinInvocationThreshold=800",
+                "-XX:Tier3CompileThreshold=10000",
                 "-XX:+UseSerialGC",
                 "-Duser.timezone=Europe/Berlin",
                 "-jar",

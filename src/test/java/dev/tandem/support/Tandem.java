@@ -129,6 +129,7 @@ public final class Tandem implements AutoCloseable {
 
     /** Returns once the daemon answers. */
     public Tandem start() {
+        int logged = log().length();
         try {
             daemon = process("run")
                     .redirectErrorStream(true)
@@ -138,9 +139,12 @@ public final class Tandem implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        // Polling with the verb alone would cost half as much processor time as the start itself.
         await().atMost(Duration.ofSeconds(90))
-                .pollInterval(Duration.ofMillis(50))
-                .until(() -> !daemon.isAlive() || cli("status").status() != 2);
+                .pollInterval(Duration.ofMillis(20))
+                .until(() -> !daemon.isAlive()
+                        || (log().indexOf("Listening on", logged) >= 0
+                                && cli("status").status() != 2));
         assertThat(daemon.isAlive()).as(this::log).isTrue();
         return this;
     }
