@@ -42,7 +42,7 @@ record Scenario(String title, Engine east, Engine west, boolean alone, List<Step
                                 .replace("\n[job]\n", "\n[job]\n" + BY_DEBEZIUM + "\n"));
     }
 
-    /** Of a scenario that names its engines, one variant stands for all, unless all are asked for. */
+    /** One variant stands for all, unless more are asked for. */
     private static Stream<Scenario> variants(String text) {
         List<String> ways = !text.contains(EITHER)
                 ? List.of(text)
@@ -50,21 +50,25 @@ record Scenario(String title, Engine east, Engine west, boolean alone, List<Step
                         text.replaceFirst("\n", ", one way\n").replace(EITHER, "bidirectional: false"),
                         text.replaceFirst("\n", ", two ways\n").replace(EITHER, "bidirectional: true"));
         Matcher on = ON.matcher(text);
-        if (!on.find()) {
-            return ways.stream().map(way -> of(way, Engine.POSTGRESQL, Engine.POSTGRESQL, false));
-        }
+        boolean named = on.find();
+        boolean alone = named && on.group(2) != null;
         List<Scenario> all = new ArrayList<>();
-        for (String pair : on.group(1).split(", ")) {
+        for (String pair : (named ? on.group(1) : "PG PG").split(", ")) {
             String[] names = pair.split(" ");
             for (Engine east : Engine.named(names[0])) {
                 for (Engine west : names[0].equals(names[1]) ? List.of(east) : Engine.named(names[1])) {
-                    ways.forEach(way -> all.add(of(way, east, west, on.group(2) != null)));
+                    ways.forEach(way -> all.add(of(way, east, west, alone)));
                 }
             }
         }
-        return Engine.allPairs()
-                ? all.stream()
-                : Stream.of(all.get(Math.floorMod(all.get(0).title().hashCode(), all.size())));
+        Scenario sample = all.get(Math.floorMod(all.get(0).title().hashCode(), all.size()));
+        return all.stream()
+                .filter(variant -> variant.equals(sample)
+                        || (variant.isOnPostgresql() ? Engine.allOfPostgresql() : Engine.allPairs()));
+    }
+
+    private boolean isOnPostgresql() {
+        return east == Engine.POSTGRESQL && west == east;
     }
 
     private static Scenario of(String text, Engine east, Engine west, boolean alone) {
@@ -81,6 +85,6 @@ record Scenario(String title, Engine east, Engine west, boolean alone, List<Step
 
     @Override
     public String toString() {
-        return title + (east == Engine.POSTGRESQL && west == east ? "" : " (" + east + " to " + west + ")");
+        return title + (isOnPostgresql() ? "" : " (" + east + " to " + west + ")");
     }
 }

@@ -23,6 +23,11 @@ public enum Engine {
         return System.getProperty("engines", "").equals("all");
     }
 
+    /** Whether it asks for every variant and history that needs only PostgreSQL. */
+    public static boolean allOfPostgresql() {
+        return allPairs() || System.getProperty("engines", "").equals("postgresql");
+    }
+
     /** A fresh database on the shared server of this product. */
     public Store create(boolean east) {
         return this == POSTGRESQL
