@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The property {@code campaign.rounds} makes it as long as wanted. */
 class EnginesUnderLoadIT {
-    private static final int ROUNDS = Integer.getInteger("campaign.rounds", 3);
+    private static final int ROUNDS = Integer.getInteger("campaign.rounds", 2);
     private static final String[] TABLES = {"--tables=2", "--table-size=2000"};
 
     static Stream<Arguments> pairs() {

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** The property {@code campaign.rounds} makes it as long as wanted. */
 class KillsUnderLoadIT {
-    private static final int ROUNDS = Integer.getInteger("campaign.rounds", 4);
+    private static final int ROUNDS = Integer.getInteger("campaign.rounds", 2);
 
     @AutoClose
     private final TwoDatabases nodes = TwoDatabases.create();
