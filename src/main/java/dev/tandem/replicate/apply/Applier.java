@@ -214,11 +214,19 @@ public final class Applier {
                 || arbiter.sendable(read.position()) < read.position()) {
             return;
         }
-        ledger.begin();
-        if (arbiter.isTwoWay()) {
-            ledger.store().checkpoints().extendBatch(arbiter.lastBarrier(), read);
+        try {
+            ledger.begin();
+            if (arbiter.isTwoWay()) {
+                ledger.store().checkpoints().extendBatch(arbiter.lastBarrier(), read);
+            }
+            commit(arbiter.lastBarrier(), read);
+        } catch (DatabaseException e) {
+            if (e.kind() != DatabaseException.Kind.CONTENTION) {
+                throw e;
+            }
+            // A backup's lock, for example. The next call makes up for this one.
+            ledger.rollback();
         }
-        commit(arbiter.lastBarrier(), read);
     }
 
     private void pause(Duration time) {
