@@ -34,6 +34,13 @@ final class Fold {
         this.byKey = new LinkedHashMap<>(expectedKeys * 4 / 3 + 1);
     }
 
+    /** Whether the change inserts a key that has been deleted, so that the two would fold into an update. */
+    boolean reinserts(RowChange change) {
+        Outcome earlier =
+                change.operation() == RowChange.Operation.INSERT ? byKey.get(table.keyOf(change.row())) : null;
+        return earlier != null && earlier.row == null;
+    }
+
     /** As {@link #add}, where the target's rows have values that no change brings. */
     boolean addKeepingRows(RowChange change) {
         return (change.before() == null

@@ -92,6 +92,10 @@ final class TableWriter {
         } else {
             Fold fold = new Fold(table, key -> insertsOverwrite || contested.contains(key), changes.size());
             for (RowChange change : changes) {
+                // The new row must not get the old one's excluded values.
+                if (keepsRows && fold.reinserts(change)) {
+                    flush(fold);
+                }
                 if (!(keepsRows ? fold.addKeepingRows(change) : fold.add(change))) {
                     flush(fold);
                     move(change);
