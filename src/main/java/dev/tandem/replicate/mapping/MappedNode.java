@@ -73,7 +73,7 @@ record MappedNode(Node inner, Presentation presentation) implements Node {
 
     @Override
     public TargetSession session() {
-        return new MappedSession(inner.session(), presentation);
+        return new MappedSession(inner.session(), name(), presentation);
     }
 
     /** A script is written in the node's own names. */

@@ -2,13 +2,16 @@ package dev.tandem.replicate.mapping;
 
 import dev.tandem.model.Row;
 import dev.tandem.model.TableName;
+import dev.tandem.model.TableShape;
 import dev.tandem.schema.Renaming;
+import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.RowWriter;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
-/** Writes to a table whose neighbours have other names in the job. */
-record MappedRows(RowWriter inner, Renaming outward) implements RowWriter {
+/** Writes to a table whose neighbours have other names in the job, and which may have excluded columns. */
+record MappedRows(RowWriter inner, String node, TableShape table, Presentation presentation) implements RowWriter {
     @Override
     public List<String> missingColumns() {
         return inner.missingColumns();
@@ -44,8 +47,14 @@ record MappedRows(RowWriter inner, Renaming outward) implements RowWriter {
         return inner.move(oldKey, partial);
     }
 
+    /** Without a key, an update is a delete and an insert, and rows that look alike may differ in what is excluded. */
     @Override
     public int delete(List<Row> keys) {
+        if (table.isKeyless() && !keys.isEmpty() && presentation.hidesColumnsOf(table.name())) {
+            String reason = "the change could lose the values of an excluded column; give the table a primary key";
+            throw new DatabaseException(
+                    DatabaseException.Kind.DATA, "DATABASE_ERROR", node, reason, new SQLException(reason));
+        }
         return inner.delete(keys);
     }
 
@@ -62,7 +71,7 @@ record MappedRows(RowWriter inner, Renaming outward) implements RowWriter {
     @Override
     public List<Rule> uncheckedRules() {
         return inner.uncheckedRules().stream()
-                .<Rule>map(rule -> new MappedRule(rule, outward))
+                .<Rule>map(rule -> new MappedRule(rule, presentation.outward))
                 .toList();
     }
 

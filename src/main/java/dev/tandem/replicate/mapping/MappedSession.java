@@ -21,11 +21,13 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /** Takes the job's names to a node that has others. */
 final class MappedSession implements TargetSession, DdlWriter {
     private final TargetSession inner;
+    private final String node;
     private final Presentation presentation;
     private final IdentityHashMap<TableShape, RowWriter> writers = new IdentityHashMap<>();
 
-    MappedSession(TargetSession inner, Presentation presentation) {
+    MappedSession(TargetSession inner, String node, Presentation presentation) {
         this.inner = inner;
+        this.node = node;
         this.presentation = presentation;
     }
 
@@ -117,7 +119,7 @@ final class MappedSession implements TargetSession, DdlWriter {
     @Override
     public RowWriter rows(TableShape shape) {
         return writers.computeIfAbsent(
-                shape, key -> new MappedRows(inner.rows(presentation.ownShape(shape)), presentation.outward));
+                shape, key -> new MappedRows(inner.rows(presentation.ownShape(shape)), node, shape, presentation));
     }
 
     @Override

@@ -125,6 +125,13 @@ final class Presentation {
                 .collect(Collectors.toSet());
     }
 
+    /** For a table under the job's name. */
+    boolean hidesColumnsOf(TableName table) {
+        return own.find(ownName(table))
+                .filter(found -> !excludedNames(found.object().id()).isEmpty())
+                .isPresent();
+    }
+
     /** A table or view of this schema of the node's, followed by its parts. */
     List<SchemaObject> family(String schema, List<SchemaObject> family) {
         if (family.isEmpty()) {
