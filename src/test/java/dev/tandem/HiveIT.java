@@ -85,6 +85,10 @@ class HiveIT {
                         "2||NULL|NULL|false|NULL|NULL|",
                         "3|NULL|0.000|NaN|NULL|1500-01-01|1970-01-01 00:00:00|NULL");
         assertThat(hive.run("SHOW TABLES")).isEqualTo("kinds");
+
+        source.run("UPDATE kinds SET n = 1 WHERE id = 3");
+        assertThat(tandem.cli("compare", "data", Tandem.JOB).out())
+                .contains("2 equal, 1 different", "id=3; n 1.000 | 0.000\n");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.tandem.scenario;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -15,16 +17,24 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Carries out a scenario's steps. */
 final class ScenarioRun implements AutoCloseable {
+    private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|\\S+");
+
     private final Pair nodes;
     private final Tandem tandem;
     private final Map<String, Connection> sessions = new HashMap<>();
+    private final Queue<CompletableFuture<Void>> meanwhile = new ArrayDeque<>();
     private String user;
     private String time = "";
     private int checks;
@@ -42,13 +52,19 @@ final class ScenarioRun implements AutoCloseable {
                 if (parts.length == 1
                         || Engine.named(parts[1].split(" ")[2])
                                 .contains(named(parts[1].split(" ")[0]).get(0).engine())) {
-                    run(List.of(parts[0].split(" ")), step.body());
+                    run(
+                            WORD.matcher(parts[0])
+                                    .results()
+                                    .map(word -> requireNonNullElse(word.group(1), word.group()))
+                                    .toList(),
+                            step.body());
                 }
             } catch (AssertionError | RuntimeException e) {
                 throw new AssertionError(
                         scenario + ", at [" + step.heading() + "]: " + e.getMessage() + "\n" + tandem.log(), e);
             }
         }
+        assertThat(meanwhile).as("verbs that were not joined").isEmpty();
         assertThat(checks).as("checks in the scenario").isPositive();
         assertThat(tandem.log()).doesNotContain("INTERNAL_ERROR");
     }
@@ -68,6 +84,9 @@ final class ScenarioRun implements AutoCloseable {
             case "administrator" -> runAdministratorsScript();
             case "east", "west", "both" -> sql(words, body);
             case "session" -> inSession(words.get(1), named(words.get(2)).get(0), body);
+            case "meanwhile" ->
+                meanwhile.add(CompletableFuture.runAsync(
+                        () -> verb(words.subList(1, words.size()), body), task -> new Thread(task).start()));
             case "start" -> tandem.start();
             case "stop" -> tandem.stop();
             case "kill" -> tandem.kill();
@@ -107,16 +126,34 @@ final class ScenarioRun implements AutoCloseable {
                                 tandem.cli(words.subList(1, words.size()).toArray(String[]::new))
                                         .out(),
                                 body.lines().toList()));
+            case "join" -> {
+                while (!meanwhile.isEmpty()) {
+                    meanwhile.remove().join();
+                }
+            }
             case "fix" -> applyFixes();
             case "staging" ->
                 assertThat(nodes.both().stream().mapToLong(Store::stagingTables).sum() > 0)
                         .as("staging tables")
                         .isEqualTo(words.get(1).equals("some"));
             case "metrics" -> assertMatches(tandem.metrics(), body.lines().toList());
-            case "read" -> assertMatches(tandem.read(words.get(1)), body.lines().toList());
+            case "read" -> assertMatches(read(words.get(1)), body.lines().toList());
             case "info" -> assertMatches(tandem.info(), body.lines().toList());
             default -> throw new IllegalArgumentException("unknown step");
         }
+    }
+
+    /** A name that ends in a star stands for all files of its folder. */
+    private String read(String name) {
+        return !name.endsWith("/*")
+                ? tandem.read(name)
+                : Stream.of(tandem.configuration()
+                                .resolveSibling(name)
+                                .getParent()
+                                .toFile()
+                                .list())
+                        .map(file -> tandem.read(name.replace("*", file)))
+                        .collect(joining());
     }
 
     private void applyFixes() {
@@ -192,7 +229,7 @@ final class ScenarioRun implements AutoCloseable {
                         .path("id")
                         .asString();
             default ->
-                argument.matches(".*\\.(sql|xml|yml)")
+                argument.matches(".*\\.(sql|xml|yml|json|csv|html)")
                         ? tandem.configuration().resolveSibling(argument).toString()
                         : argument;
         };
