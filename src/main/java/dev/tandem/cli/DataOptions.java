@@ -3,7 +3,6 @@ package dev.tandem.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tandem.compare.Comparison;
 import dev.tandem.config.AdHoc;
 import dev.tandem.config.JobSettings;
 import dev.tandem.job.DataOperations;
@@ -16,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -221,7 +221,12 @@ final class DataOptions {
 
     /** A daemon must not go on with what its user has broken off. */
     private DataOperations.Task follow(TandemCommand root, DataOperations operations, DataOperations.Task begun) {
-        Thread onInterrupt = new Thread(() -> operations.stop(begun.id()));
+        AtomicBoolean following = new AtomicBoolean(true);
+        Thread onInterrupt = new Thread(() -> {
+            if (following.get()) {
+                operations.stop(begun.id());
+            }
+        });
         Runtime.getRuntime().addShutdownHook(onInterrupt);
         DataOperations.Task task = begun;
         try (RowsBar bar = new RowsBar(requireNonNullElse(job, AdHoc.NAME), root.errors(), progress)) {
@@ -232,9 +237,8 @@ final class DataOptions {
                         task.progress().expectedRows(),
                         task.ended() ? "" : task.progress().activity());
             }
-        }
-        if (task.problem() == null || !task.problem().code().equals(Comparison.STOPPED)) {
-            Runtime.getRuntime().removeShutdownHook(onInterrupt);
+        } finally {
+            following.set(false);
         }
         if (task.problem() != null) {
             throw task.problem().toException();

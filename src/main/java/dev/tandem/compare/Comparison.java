@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,6 @@ import org.apache.commons.codec.digest.DigestUtils;
 
 /** One comparison of rows, from connecting to its report, and the sync that may follow. */
 public final class Comparison {
-    public static final String STOPPED = "STOPPED";
 
     /** {@code expectedRows} is an estimate. */
     public record Progress(String activity, long rows, long expectedRows) {}
@@ -210,12 +208,7 @@ public final class Comparison {
                         table.parts(probes.use(table.cutter::parts));
                         workspace.record(new Workspace.Step(null, table.number, table.parts(), null));
                     }));
-            List<Task> tasks = tables.stream()
-                    .flatMap(table -> table.parts().stream()
-                            .filter(part -> !table.results.containsKey(part.ordinal()))
-                            .map(part -> new Task(table, part)))
-                    .toList();
-            crew.run("comparing", tasks, RangeRunner.UNTIL_DONE, task -> {
+            crew.run("comparing", open(), RangeRunner.UNTIL_DONE, task -> {
                 task.table().compare(task.part(), null);
                 PartResult result = task.table().results.get(task.part().ordinal());
                 if (result != null
@@ -232,9 +225,7 @@ public final class Comparison {
                                     result.fetched())));
                 }
             });
-            return conclude(tables.stream()
-                    .flatMap(table -> table.joinStrays().map(part -> new Task(table, part)).stream())
-                    .toList());
+            return conclude();
         }
 
         /** Returns the tables whose parts are known. */
@@ -257,31 +248,37 @@ public final class Comparison {
             return planned.keySet();
         }
 
-        /** Compares the parts that differed once more. */
+        /** Compares all parts once more, since a trigger or a cascade may have changed those that were equal. */
         DataReport verify() {
             start = now();
-            List<PartResult> differing = new ArrayList<>();
-            List<Task> tasks = new ArrayList<>();
-            tables.forEach(table -> table.results.values().stream()
-                    .filter(result -> result.suspects() > 0)
-                    .forEach(result -> {
-                        differing.add(result);
-                        tasks.add(new Task(table, result.part()));
-                    }));
             crew.begin(
-                    "comparing",
-                    differing.stream()
-                            .mapToLong(result -> result.rows().source())
-                            .sum());
-            return conclude(tasks);
+                    "comparing again",
+                    tables.stream().mapToLong(table -> table.counts().equal()).sum());
+            tables.forEach(table -> table.results.clear());
+            compareAll(open());
+            return conclude();
         }
 
-        private DataReport conclude(List<Task> last) {
+        private List<Task> open() {
+            return tables.stream()
+                    .flatMap(table -> table.parts().stream()
+                            .filter(part -> !table.results.containsKey(part.ordinal()))
+                            .map(part -> new Task(table, part)))
+                    .toList();
+        }
+
+        private void compareAll(List<Task> tasks) {
             crew.run(
                     "comparing",
-                    last,
+                    tasks,
                     RangeRunner.UNTIL_DONE,
                     task -> task.table().compare(task.part(), null));
+        }
+
+        private DataReport conclude() {
+            compareAll(tables.stream()
+                    .flatMap(table -> table.joinStrays().map(part -> new Task(table, part)).stream())
+                    .toList());
             replicators.forEach(replicator -> new Recheck(replicator, crew, settings.catchUp(), workspace).run(tables));
             crew.requireRunning();
             return new Reporter(job, settings).report(survey, tables, start, now());

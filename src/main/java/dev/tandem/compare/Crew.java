@@ -69,7 +69,7 @@ final class Crew {
 
     void requireRunning() {
         if (stopped.isDone()) {
-            throw TandemException.refused(Comparison.STOPPED, "the comparison has been stopped");
+            throw TandemException.refused("STOPPED", "the comparison has been stopped");
         }
     }
 

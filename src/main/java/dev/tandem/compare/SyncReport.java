@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What a sync has found, and what it has done or would do.
  *
  * @param keptIn where the overwritten rows are; empty if nothing was written
- * @param after the parts that differed, compared once more, with the others as they were; null if nothing was written
+ * @param after a second comparison; null if nothing was written
  */
 public record SyncReport(
         String from,

@@ -29,6 +29,9 @@ final class Writes {
 
     private boolean unknown;
 
+    /** Where rows share a key, a write of one leaves its twins as they are. */
+    private boolean replacesRows = true;
+
     /** {@code room} is for how many more rows there is memory. */
     Writes(TableRun table, AtomicInteger room) {
         this.pair = table.pair;
@@ -53,6 +56,7 @@ final class Writes {
                                                 .get(cells[place])
                                                 .name())));
         unknown |= !namesRow;
+        replacesRows &= !shape.isKeyless() && shape.keyNames().size() == pair.keys();
         for (Row row : unknown
                 ? List.<Row>of()
                 : Stream.of(change.before(), change.after())
@@ -105,6 +109,6 @@ final class Writes {
                                 .anyMatch(left::get))) {
             return suspect.outcome();
         }
-        return live ? RowOutcome.IN_FLIGHT : RowOutcome.UNCHECKED;
+        return live && replacesRows ? RowOutcome.IN_FLIGHT : RowOutcome.UNCHECKED;
     }
 }

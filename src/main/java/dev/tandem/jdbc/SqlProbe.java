@@ -60,18 +60,16 @@ public abstract class SqlProbe implements Probe, RowSieve {
         String value = "coalesce(" + name(integer.column()) + ", 0)";
         // Not a division, whose result MySQL rounds to a few digits.
         String excess = "mod(mod(%1$s, %2$d) + %2$d, %2$d)".formatted(value, (long) block * divisor);
-        return "mod(%s + %d, %d) BETWEEN %d AND %d"
-                .formatted(
-                        excess,
-                        block - 1,
-                        (long) block * divisor,
-                        (long) block * remainder,
-                        (long) block * (remainder + 1) - 1);
+        String place = "mod(%s + %d, %d)".formatted(excess, block - 1, (long) block * divisor);
+        // The last remainder has no upper bound, so that it takes NaN too.
+        return place + " >= " + (long) block * remainder
+                + (remainder == divisor - 1 ? "" : " AND " + place + " < " + (long) block * (remainder + 1));
     }
 
     @Override
     public String remainderOfHash(List<Cell> cells, int divisor, int remainder) {
-        return "mod(" + numberOf("left(" + hashOf(cells) + ", 7)") + ", " + divisor + ") = " + remainder;
+        // MySQL makes NULL of a text that is too long, and such a row must still lie somewhere.
+        return "mod(coalesce(" + numberOf("left(" + hashOf(cells) + ", 7)") + ", 0), " + divisor + ") = " + remainder;
     }
 
     @Override

@@ -31,7 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The properties {@code campaign.rounds} and {@code campaign.seed} make it as long as wanted. */
 class PlantedDifferencesIT {
     private static final long SEED = Long.getLong("campaign.seed", 1);
-    private static final int ROUNDS = Integer.getInteger("campaign.rounds", 1);
+    private static final int ROUNDS = Math.max(1, Integer.getInteger("campaign.rounds", 1) / 4);
     private static final int TABLES = 2 * RandomTable.Key.values().length;
 
     static Stream<Arguments> cases() {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tandem.support.Command;
 import dev.tandem.support.Database;
 import dev.tandem.support.Engine;
-import dev.tandem.support.LocalServer;
 import dev.tandem.support.MySqlDatabase;
 import dev.tandem.support.MySqlServer;
 import dev.tandem.support.PostgresServer;
@@ -28,8 +27,6 @@ import java.util.stream.Stream;
 /** Copies one database with Tandem and with its peers, each as a whole process and into an empty database. {@code scripts/benchmark-copy} runs it. */
 public final class CopyBenchmark {
     private static final String TANDEM = "Tandem";
-    private static final List<String> POSTGRES = List.of("shared_buffers=1GB", "max_wal_size=8GB", "autovacuum=off");
-    private static final List<String> MYSQL = List.of("--innodb-buffer-pool-size=1G", "--local-infile=ON");
 
     private record Load(String title, int tables, int rows) {}
 
@@ -46,24 +43,24 @@ public final class CopyBenchmark {
                 "%d processors, seconds in each of %d runs%n%n| Copy | Peer | Peer's time | Tandem | Ratio of medians |%n|---|---|---|---|---|%n",
                 Runtime.getRuntime().availableProcessors(), Timings.RUNS);
         if (wanted.test(Engine.POSTGRESQL)) {
-            try (PostgresServer east = new LocalServer(POSTGRES);
-                    PostgresServer west = new LocalServer(POSTGRES)) {
+            try (PostgresServer east = Bench.postgres();
+                    PostgresServer west = Bench.postgres()) {
                 section(
                         () -> Database.create(east),
                         () -> Database.create(west),
                         new Peer(
                                 "`pg_dump \\| psql`",
                                 (from, to) -> "%spg_dump %s | %1$spsql -Xq -v ON_ERROR_STOP=1 %s"
-                                        .formatted(bin(from), uri(from), uri(to))),
+                                        .formatted(Bench.bin(from), Bench.uri(from), Bench.uri(to))),
                         new Peer(
                                 "pgcopydb",
                                 (from, to) -> "pgcopydb clone --dir work --source %s --target %s"
-                                        .formatted(uri(from), uri(to))));
+                                        .formatted(Bench.uri(from), Bench.uri(to))));
             }
         }
         for (Engine engine : Engine.named("MY").stream().filter(wanted).toList()) {
-            try (MySqlServer east = mySql(engine);
-                    MySqlServer west = mySql(engine)) {
+            try (MySqlServer east = Bench.mySql(engine);
+                    MySqlServer west = Bench.mySql(engine)) {
                 section(
                         () -> MySqlDatabase.create(east),
                         () -> MySqlDatabase.create(west),
@@ -71,54 +68,24 @@ public final class CopyBenchmark {
                                 "`mysqldump \\| mysql`",
                                 (from, to) -> "%smysqldump %s --single-transaction %s | %1$smysql %s"
                                         .formatted(
-                                                bin(from),
+                                                Bench.bin(from),
                                                 login(from),
                                                 engine == Engine.MYSQL ? "--set-gtid-purged=OFF" : "",
                                                 login(to))));
             }
         }
         if (wanted.test("mariadb-postgresql")) {
-            try (MySqlServer east = mySql(Engine.MARIADB);
-                    PostgresServer west = new LocalServer(POSTGRES)) {
+            try (MySqlServer east = Bench.mySql(Engine.MARIADB);
+                    PostgresServer west = Bench.postgres()) {
                 section(
                         () -> MySqlDatabase.create(east),
                         () -> Database.create(west),
                         new Peer(
                                 "pgloader",
-                                (from, to) -> "pgloader --root-dir \"$PWD\" %s %s".formatted(uri(from), uri(to))));
+                                (from, to) -> "pgloader --root-dir \"$PWD\" %s %s"
+                                        .formatted(Bench.uri(from), Bench.uri(to))));
             }
         }
-    }
-
-    private static MySqlServer mySql(Engine engine) {
-        return new MySqlServer(
-                engine,
-                Stream.concat(
-                                MYSQL.stream(),
-                                Stream.of(
-                                        engine == Engine.MYSQL
-                                                ? "--innodb-redo-log-capacity=1G"
-                                                : "--innodb-log-file-size=1G"))
-                        .toList());
-    }
-
-    private static String bin(Store store) {
-        return store instanceof Database database
-                ? Path.of(database.server().client("psql").get(0)).getParent() + "/"
-                : Command.run(List.of("scripts/" + store.engine() + "-bin"))
-                                .orThrow()
-                                .strip() + "/bin/";
-    }
-
-    private static String uri(Store store) {
-        return store.url()
-                .replaceFirst(
-                        "jdbc:.*//",
-                        "%s://%s:%s@"
-                                .formatted(
-                                        store instanceof Database ? "postgresql" : "mysql",
-                                        store.jobUser(),
-                                        PostgresServer.PASSWORD));
     }
 
     private static String login(Store store) {
@@ -135,7 +102,7 @@ public final class CopyBenchmark {
                 new Load(String.format(Locale.ROOT, "%,d rows", rows), 1, rows),
                 new Load(tables + " tables", tables, 100))) {
             try (Store source = sources.get()) {
-                fill(source, load);
+                Bench.fill(source, load.tables(), load.rows());
                 String content = digest(source, load);
                 Map<String, List<Double>> times = new HashMap<>();
                 List<Peer> tools = new ArrayList<>(List.of(peers));
@@ -189,29 +156,6 @@ public final class CopyBenchmark {
             Command.run(process, "").orThrow();
             return (System.nanoTime() - began) / 1e9;
         }
-    }
-
-    private static void fill(Store source, Load load) {
-        boolean postgres = source instanceof Database;
-        String numbers = postgres
-                ? "generate_series(1, %d) i"
-                : source.engine() == Engine.MARIADB
-                        ? "(SELECT seq AS i FROM seq_1_to_%d) numbers"
-                        : "(WITH RECURSIVE up (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM up WHERE i < %d) SELECT i FROM up) numbers";
-        source.run((source.engine() == Engine.MYSQL ? "SET cte_max_recursion_depth = " + load.rows() + ";" : "")
-                + IntStream.range(0, load.tables())
-                        .mapToObj(table -> """
-                CREATE TABLE t%d (id bigint PRIMARY KEY, customer int NOT NULL, amount decimal(12,2), code varchar(40), placed %s);
-                INSERT INTO t%1$d SELECT i, i %% 9973, i / 100.0, md5(concat(i)), TIMESTAMP '2020-01-01 00:00:00' + %s FROM %s;
-                ANALYZE %s t%1$d;
-                """.formatted(
-                                        table,
-                                        postgres ? "timestamp" : "datetime",
-                                        postgres ? "i * interval '1 second'" : "INTERVAL i SECOND",
-                                        numbers.formatted(load.rows()),
-                                        postgres ? "" : "TABLE"))
-                        .collect(joining())
-                + (postgres ? "VACUUM; CHECKPOINT" : ""));
     }
 
     /** pgloader sets the database's search path to the schema that it has made. */
