@@ -18,15 +18,19 @@ import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Copies that are too large, or from too far afield, for a scenario. */
 class CopiesIT {
+    static List<Engine> killed() {
+        return Engine.allPairs() ? List.of(Engine.POSTGRESQL, Engine.MARIADB) : List.of(Engine.POSTGRESQL);
+    }
 
     /** With one worker, several parts are still to come when the first has finished. */
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @MethodSource("killed")
     void aKilledCopyKeepsTheOldRowsAndResumes(Engine engine) {
         try (Pair nodes = Pair.create(engine, engine)) {
             nodes.both().forEach(node -> node.run("CREATE TABLE t (id int PRIMARY KEY, v varchar(4000))"));

@@ -96,7 +96,9 @@ class EngineCorpusIT {
     static Stream<Arguments> copies() throws IOException {
         return histories()
                 .map(Arguments::get)
-                .flatMap(history -> Stream.of(history[2], history[1]).map(to -> List.of(history[0], history[1], to)))
+                .flatMap(history -> Stream.of(history[2], history[1])
+                        .limit(Engine.allPairs() ? 2 : 1)
+                        .map(to -> List.of(history[0], history[1], to)))
                 .distinct()
                 .map(copy -> Arguments.of(copy.toArray()));
     }

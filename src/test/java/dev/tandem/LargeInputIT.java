@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -89,6 +90,7 @@ class LargeInputIT {
     }
 
     @Test
+    @EnabledIf("dev.tandem.support.Engine#allOfPostgresql")
     void aTransactionFarLargerThanTheHeapArrivesThoughTheTargetIsLocked() throws SQLException {
         nodes.east()
                 .run("CREATE TABLE bulk (id int PRIMARY KEY, pad text); ALTER DATABASE "

@@ -67,13 +67,14 @@ class ModelIT {
     @AutoClose
     private static MySqlServer mysql;
 
-    /** Our own history, and the corpus's where it is there. */
+    /** Our own history, and the corpus's where it is there: the first, unless all are asked for. */
     private static Stream<Arguments> histories(String dialect, String... folders) throws IOException {
         List<Arguments> histories = new ArrayList<>(List.of(Arguments.of(
                 "own",
                 List.of(Files.readString(Path.of("src/test/resources/histories", dialect + ".sql"))
                         .split("(?m)^-- next file$")))));
-        for (String folder : Corpus.isThere() ? List.of(folders) : List.<String>of()) {
+        int wanted = Engine.allPairs() ? folders.length : 1;
+        for (String folder : List.of(folders).subList(0, Corpus.isThere() ? wanted : 0)) {
             histories.add(Arguments.of(folder, Corpus.scripts(folder)));
         }
         return histories.stream();

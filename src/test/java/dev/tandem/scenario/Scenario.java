@@ -17,6 +17,7 @@ record Scenario(String title, Engine east, Engine west, boolean alone, List<Step
 
     private static final String EITHER = "bidirectional: either";
     private static final String EITHER_CAPTURE = "\ncapture: either";
+    private static final String ONCE_MORE = ", by Debezium";
     private static final String BY_DEBEZIUM = "east.capture: debezium\nwest.capture: debezium";
     private static final Pattern STEP =
             Pattern.compile("^\\[([^\\n]+)]$(.*?)(?=^\\[[^\\n]+]$|\\z)", Pattern.MULTILINE | Pattern.DOTALL);
@@ -36,13 +37,13 @@ record Scenario(String title, Engine east, Engine west, boolean alone, List<Step
                 ? Stream.of(text)
                 : Stream.of(
                         text,
-                        text.replaceFirst("\n", ", by Debezium\n")
+                        text.replaceFirst("\n", ONCE_MORE + "\n")
                                 .replace(EITHER_CAPTURE, "")
                                 .replaceFirst("\n\\[", "\n[job]\nbidirectional: true\n[")
                                 .replace("\n[job]\n", "\n[job]\n" + BY_DEBEZIUM + "\n"));
     }
 
-    /** One variant stands for all, unless more are asked for. */
+    /** One variant with native capture stands for all, unless more are asked for. */
     private static Stream<Scenario> variants(String text) {
         List<String> ways = !text.contains(EITHER)
                 ? List.of(text)
@@ -63,7 +64,7 @@ record Scenario(String title, Engine east, Engine west, boolean alone, List<Step
         }
         Scenario sample = all.get(Math.floorMod(all.get(0).title().hashCode(), all.size()));
         return all.stream()
-                .filter(variant -> variant.equals(sample)
+                .filter(variant -> (variant.equals(sample) && !variant.title().contains(ONCE_MORE))
                         || (variant.isOnPostgresql() ? Engine.allOfPostgresql() : Engine.allPairs()));
     }
 
