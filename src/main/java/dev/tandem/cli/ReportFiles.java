@@ -2,6 +2,7 @@ package dev.tandem.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.tandem.model.DataReport;
 import dev.tandem.model.TandemException;
 import java.io.BufferedOutputStream;
@@ -17,6 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The files that a comparison's result is written to. */
@@ -71,13 +74,16 @@ final class ReportFiles {
 
     static DataReport read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            return Optional.ofNullable(JsonMapper.shared()
-                            .readerFor(DataReport.class)
-                            .with(tools.jackson.databind.DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
-                            .<DataReport>readValue(in))
-                    .orElseThrow(() -> noReport(file));
+            return Optional.ofNullable(JsonMapper.builder()
+                            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+                            .changeDefaultNullHandling(nulls -> nulls.withValueNulls(Nulls.FAIL))
+                            .build()
+                            .readValue(in, DataReport.class))
+                    .orElseThrow(() -> noReport(file + " is null"));
         } catch (JacksonException e) {
-            throw noReport(file);
+            throw noReport(file
+                    + (e.getLocation() == null ? "" : " line " + e.getLocation().getLineNr())
+                    + (e instanceof StreamReadException ? " is not valid JSON" : " lacks a value, or has a wrong one"));
         } catch (IOException e) {
             throw TandemException.refused(
                     "BAD_USAGE",
@@ -85,9 +91,8 @@ final class ReportFiles {
         }
     }
 
-    private static TandemException noReport(Path file) {
+    private static TandemException noReport(String problem) {
         return TandemException.refused(
-                "BAD_USAGE",
-                file + " is not a whole report; give what 'tandem compare data --report FILE' has written");
+                "BAD_USAGE", problem + "; give the whole report that 'tandem compare data --report FILE' has written");
     }
 }

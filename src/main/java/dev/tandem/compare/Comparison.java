@@ -6,6 +6,7 @@ import dev.tandem.config.CompareSettings;
 import dev.tandem.config.JobSettings;
 import dev.tandem.model.DataReport;
 import dev.tandem.model.RowCounts;
+import dev.tandem.model.RowOutcome;
 import dev.tandem.model.TandemException;
 import dev.tandem.scan.RangeRunner;
 import dev.tandem.spi.DatabaseException;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +80,11 @@ public final class Comparison {
             try (Workspace workspace = Workspace.claim(dataDir, name, resume)
                     .or(() -> Workspace.claim(dataDir, UUID.randomUUID().toString(), false))
                     .orElseThrow()) {
-                DataReport report = new Run(survey, workspace, !replicators.isEmpty()).compare();
+                DataReport report = new Run(
+                                survey,
+                                workspace,
+                                !replicators.isEmpty() || !survey.linkingJobs().isEmpty())
+                        .compare();
                 workspace.finish();
                 return report;
             }
@@ -114,8 +120,9 @@ public final class Comparison {
         return probes.use(both -> {
             Both<Probe.Server> servers = both.map(Probe::server);
             TablePairs found = new TablePairs(job, settings, probes.sites().map(Site::dialect), both);
-            Set<String> linking = new TreeSet<>(both.source().jobs());
-            linking.retainAll(linking.isEmpty() ? Set.of() : both.target().jobs());
+            Set<String> linking = new TreeSet<>(both.source().jobs().keySet());
+            linking.retainAll(
+                    linking.isEmpty() ? Set.of() : both.target().jobs().keySet());
             boolean allCarried = found.pairs.stream()
                     .allMatch(pair -> Sync.carrier(pair, replicators).isPresent());
             linking.removeIf(name ->
@@ -167,7 +174,7 @@ public final class Comparison {
                     settings,
                     probes,
                     workspace,
-                    RowCounts.of(outcome -> keepsAll && outcome.isDifference()
+                    RowCounts.of(outcome -> keepsAll && (outcome.isDifference() || outcome == RowOutcome.UNCHECKED)
                             ? Long.MAX_VALUE
                             : settings.keep().get(outcome)),
                     crew::sortMemory,
@@ -188,7 +195,8 @@ public final class Comparison {
 
         private Workspace.Start now() {
             Both<String> positions = probes.use(both -> both.map(Probe::position));
-            return new Workspace.Start(Instant.now(), positions.source(), positions.target());
+            return new Workspace.Start(
+                    Instant.now().truncatedTo(ChronoUnit.MILLIS), positions.source(), positions.target());
         }
 
         DataReport compare() {
@@ -280,6 +288,13 @@ public final class Comparison {
                     .flatMap(table -> table.joinStrays().map(part -> new Task(table, part)).stream())
                     .toList());
             replicators.forEach(replicator -> new Recheck(replicator, crew, settings.catchUp(), workspace).run(tables));
+            if (!survey.linkingJobs().isEmpty()) {
+                new BlindRecheck(survey.linkingJobs(), probes, crew, settings.catchUp())
+                        .run(tables.stream()
+                                .filter(table ->
+                                        Sync.carrier(table.pair, replicators).isEmpty())
+                                .toList());
+            }
             crew.requireRunning();
             return new Reporter(job, settings).report(survey, tables, start, now());
         }

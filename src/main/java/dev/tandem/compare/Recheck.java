@@ -31,7 +31,7 @@ final class Recheck {
     private static final Duration WINDOW = Duration.ofSeconds(5);
     private static final int MOST_WRITTEN_ROWS = 250_000;
 
-    private record Suspect(TableRun table, PartResult result) {}
+    record Suspect(TableRun table, PartResult result) {}
 
     private final Replicator job;
     private final Crew crew;
@@ -57,11 +57,7 @@ final class Recheck {
                 .toList();
         for (int look = 0; look < LOOKS; look++) {
             boolean first = look == 0;
-            List<Suspect> suspects = tables.stream()
-                    .flatMap(table -> table.results.values().stream()
-                            .filter(result -> (first ? result.suspects() : result.unsettled()) > 0)
-                            .map(result -> new Suspect(table, result)))
-                    .collect(Collectors.toCollection(ArrayList::new));
+            List<Suspect> suspects = suspects(tables, first);
             while (!suspects.isEmpty()) {
                 if (!look(suspects)) {
                     giveUp(suspects, first);
@@ -69,6 +65,15 @@ final class Recheck {
                 }
             }
         }
+    }
+
+    /** After the first look, only the parts with rows that are not settled. */
+    static List<Suspect> suspects(List<TableRun> tables, boolean first) {
+        return tables.stream()
+                .flatMap(table -> table.results.values().stream()
+                        .filter(result -> (first ? result.suspects() : result.unsettled()) > 0)
+                        .map(result -> new Suspect(table, result)))
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     /** Takes off the list what there was time for. False if the job has not caught up. */
@@ -90,7 +95,7 @@ final class Recheck {
         try (Replicator.Watch watch = opened.get()) {
             Set<Suspect> looked = ConcurrentHashMap.newKeySet();
             crew.run("looking at suspects again", suspects, WINDOW, suspect -> {
-                suspect.table().compare(suspect.result().part(), suspect.result());
+                suspect.table().compare(suspect.result().part(), new Suspects.Earlier(suspect.result(), false));
                 looked.add(suspect);
             });
             if (!crew.waitFor("job " + job.job(), () -> watch.catchUp(patience))) {

@@ -42,10 +42,11 @@ final class Reporter {
             notes.add(
                     resumed + " parts were found equal by the run that began at " + start.time() + " and did not end");
         }
-        if (tables.stream().anyMatch(table -> table.counts().differences() > 0)) {
+        if (tables.stream()
+                .anyMatch(table -> table.counts().differences() + table.counts().unchecked() > 0)) {
             survey.linkingJobs()
                     .forEach(name -> notes.add(
-                            "changes that job %1$s has yet to apply count as differences; 'tandem compare data %1$s' beside its daemon tells them apart"
+                            "job %1$s cannot be asked from here, so rows that keep changing are unchecked, and changes that it is not applying count as differences; 'tandem compare data %1$s' beside its daemon is exact"
                                     .formatted(name)));
         }
         return new DataReport(

@@ -149,7 +149,7 @@ final class TableRun {
     }
 
     /** With {@code earlier}, only the rows that were suspects there can be suspects again: all others have been seen equal. */
-    void compare(Part part, @Nullable PartResult earlier) {
+    void compare(Part part, Suspects.@Nullable Earlier earlier) {
         results.remove(part.ordinal());
         attempt(() -> {
             long equalWanted = equalWanted(part);
@@ -202,13 +202,14 @@ final class TableRun {
         return common.map(digest -> PartResult.equal(part, digest.rows(), digest.hash(), false, false));
     }
 
-    private PartResult fetch(Part part, @Nullable PartResult earlier, RowCounts keep) {
+    private PartResult fetch(Part part, Suspects.@Nullable Earlier earlier, RowCounts keep) {
         Optional<Both<List<Probe.Axis>>> asked = order;
         try (PartTally tally = new PartTally(keep, shared.workspace()::newFile);
-                Spool.In suspects = Spool.open(earlier == null ? null : earlier.spool());
+                Spool.In suspects =
+                        Spool.open(earlier == null ? null : earlier.result().spool());
                 ClientSort ours = new ClientSort(shared.sortMemory().getAsLong(), shared.workspace()::newFile);
                 ClientSort theirs = new ClientSort(shared.sortMemory().getAsLong(), shared.workspace()::newFile)) {
-            Consumer<Match> sink = earlier == null ? tally : new Suspects(suspects, tally);
+            Consumer<Match> sink = earlier == null ? tally : new Suspects(suspects, earlier.byValues(), tally);
             return shared.probes().use(probes -> {
                 Both<Matching.Rows> rows = Both.atOnce(side -> {
                     Matching.Rows read = rows(

@@ -14,10 +14,10 @@ import dev.tandem.spi.Probe;
 import dev.tandem.spi.RowSieve;
 import dev.tandem.spi.Snapshot;
 import java.sql.ResultSetMetaData;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -61,8 +61,8 @@ public final class PlainProbe implements Probe {
     }
 
     @Override
-    public Set<String> jobs() {
-        return Set.of();
+    public Map<String, Optional<Instant>> jobs() {
+        return Map.of();
     }
 
     private static TableName nameOf(SchemaObject relation) {

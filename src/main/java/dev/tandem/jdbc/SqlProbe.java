@@ -1,12 +1,18 @@
 package dev.tandem.jdbc;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Probe;
 import dev.tandem.spi.RowSieve;
 import java.math.BigInteger;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** What the probes of the engines with a connector share. */
 public abstract class SqlProbe implements Probe, RowSieve {
@@ -99,10 +105,31 @@ public abstract class SqlProbe implements Probe, RowSieve {
                 + ")" + slice.from();
     }
 
-    /** The first column of a query's rows, or nothing if the server refuses it, as for want of a right. */
-    protected List<String> ifAllowed(String query) {
+    /** {@code readers} is the table of the jobs that read here, and {@code start} how the keys of this database's jobs begin. */
+    protected Map<String, Optional<Instant>> jobs(String readers, String start) {
+        Map<String, Optional<Instant>> jobs = new TreeMap<>();
+        for (List<String> job : ifAllowed("SELECT job, NULL FROM tandem." + readers
+                + " UNION ALL SELECT job, applied_time FROM tandem.checkpoint")) {
+            if (job.get(0).startsWith(start)) {
+                jobs.merge(
+                        job.get(0).substring(start.length()),
+                        Optional.of(job.get(1))
+                                .filter(time -> !time.isEmpty())
+                                .map(micros -> Instant.EPOCH.plus(Long.parseLong(micros), ChronoUnit.MICROS)),
+                        (one, other) -> one.or(() -> other));
+            }
+        }
+        return jobs;
+    }
+
+    protected String valueIfAllowed(String query) {
+        return ifAllowed(query).stream().map(row -> row.get(0)).collect(joining());
+    }
+
+    /** A query's rows, or nothing if the server refuses it, as for want of a right. */
+    private List<List<String>> ifAllowed(String query) {
         try {
-            return link.rows(query).stream().map(row -> row.get(0)).toList();
+            return link.rows(query);
         } catch (DatabaseException e) {
             if (!e.isRejection()) {
                 throw e;

@@ -1,6 +1,8 @@
 package dev.tandem.model;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +49,13 @@ public record DataReport(
     public record Node(String name, String product, String address, String positionAtStart, String positionAtEnd) {}
 
     /** One side of a table. Its digest does not depend on the order of the parts, and equals the other side's if the rows do. */
-    public record Side(String name, long rows, String digest) {}
+    public record Side(String name, long rows, String digest) {
+        public Side {
+            if (!digest.matches("\\p{XDigit}{16}")) {
+                throw new IllegalArgumentException("a digest has 16 hexadecimal digits");
+            }
+        }
+    }
 
     /** {@code fetched} are those whose rows were read, and {@code resumed} those that an earlier run had done. */
     public record Parts(int all, int fetched, int resumed) {}
@@ -84,8 +92,8 @@ public record DataReport(
     public record KeptRow(
             RowOutcome outcome,
             List<String> differing,
-            @Nullable List<@Nullable String> source,
-            @Nullable List<@Nullable String> target) {}
+            @JsonSetter(nulls = Nulls.SET) @Nullable List<@Nullable String> source,
+            @JsonSetter(nulls = Nulls.SET) @Nullable List<@Nullable String> target) {}
 
     /** Works the totals and the verdict out from the tables. */
     public DataReport with(List<Table> all) {

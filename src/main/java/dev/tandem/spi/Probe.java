@@ -5,9 +5,10 @@ import dev.tandem.model.Likeness;
 import dev.tandem.model.LogicalType;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -75,8 +76,8 @@ public interface Probe extends AutoCloseable {
     /** Where the node's log stands; empty if it has none, or does not tell this user. */
     String position();
 
-    /** The replicate jobs that are set up on this database, as far as this user can see. */
-    Set<String> jobs();
+    /** The replicate jobs that are set up here, as far as this user can see. One that writes here has the commit time of what it last applied. */
+    Map<String, Optional<Instant>> jobs();
 
     /** The wanted tables and views, and perhaps others. */
     List<Entry> entries(Predicate<TableName> wanted);

@@ -66,6 +66,13 @@ class CompareUnderLoadIT {
                             .flatMap(List::stream)
                             .toList());
             assertThat(found.at("/counts/unchecked").asLong()).isZero();
+            JsonNode fromAfar = JsonMapper.shared()
+                    .readTree(tandem.cli("compare", "data", "--source", "east", "--target", "west", "--json")
+                            .out());
+            assertThat(List.of("different", "onlyInSource", "onlyInTarget").stream()
+                            .map(outcome -> fromAfar.at("/counts/" + outcome).asLong()))
+                    .as("without the job's logs")
+                    .containsExactly(6L, 2L, 2L);
 
             assertThat(run(0, "sync", "--execute").at("/after/verdict").asString())
                     .isEqualTo("equal");

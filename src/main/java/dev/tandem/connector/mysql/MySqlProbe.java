@@ -17,11 +17,11 @@ import dev.tandem.spi.Snapshot;
 import java.math.BigDecimal;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -60,22 +60,14 @@ final class MySqlProbe extends SqlProbe {
 
     @Override
     public String position() {
-        return String.join(
-                        "",
-                        ifAllowed(
-                                node.server().isMariaDb()
-                                        ? "SELECT @@global.gtid_binlog_pos"
-                                        : "SELECT @@global.gtid_executed"))
+        return valueIfAllowed(
+                        node.server().isMariaDb() ? "SELECT @@global.gtid_binlog_pos" : "SELECT @@global.gtid_executed")
                 .replace("\n", "");
     }
 
     @Override
-    public Set<String> jobs() {
-        String start = node.connections().database() + "/";
-        return ifAllowed("SELECT job FROM tandem.checkpoint UNION SELECT job FROM tandem.heartbeat").stream()
-                .filter(key -> key.startsWith(start))
-                .map(key -> key.substring(start.length()))
-                .collect(Collectors.toSet());
+    public Map<String, Optional<Instant>> jobs() {
+        return jobs("heartbeat", node.connections().database() + "/");
     }
 
     @Override

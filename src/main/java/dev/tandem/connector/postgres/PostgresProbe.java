@@ -11,10 +11,11 @@ import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Snapshot;
 import java.math.BigDecimal;
 import java.sql.Connection;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -50,19 +51,17 @@ final class PostgresProbe extends SqlProbe {
 
     @Override
     public String position() {
-        return String.join(
-                "",
-                ifAllowed(
-                        "SELECT CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_insert_lsn() END"));
+        return valueIfAllowed(
+                "SELECT CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_insert_lsn() END");
     }
 
     /** Asking for a table that is not there would leave an error in the server's log. */
     @Override
-    public Set<String> jobs() {
+    public Map<String, Optional<Instant>> jobs() {
         return link.number("SELECT count(*) FROM pg_tables WHERE schemaname = 'tandem' AND tablename = 'checkpoint'")
                         == 0
-                ? Set.of()
-                : Set.copyOf(ifAllowed("SELECT job FROM tandem.checkpoint UNION SELECT job FROM tandem.capture"));
+                ? Map.of()
+                : jobs("capture", "");
     }
 
     @Override
