@@ -3,13 +3,11 @@ package dev.tandem;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.tandem.support.Database;
+import dev.tandem.support.Pgbench;
 import dev.tandem.support.Tandem;
 import dev.tandem.support.TwoDatabases;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -24,12 +22,7 @@ class KillsUnderLoadIT {
     void pgbenchOnBothNodesEndsEqualAndQuiet() {
         nodes.east().client("pgbench", "", "--initialize", "--scale", "2").orThrow();
         Tandem tandem = nodes.startTwoWay();
-        AtomicBoolean done = new AtomicBoolean();
-        List<CompletableFuture<Long>> loads = nodes.both().stream()
-                .map(node ->
-                        CompletableFuture.supplyAsync(() -> pgbenchUntil(done, node), task -> new Thread(task).start()))
-                .toList();
-        try {
+        long transactions = Pgbench.during(nodes.both(), () -> {
             for (int round = 0; round < ROUNDS; round++) {
                 String column = List.of("int DEFAULT 7", "timestamptz DEFAULT now()", "text", "float DEFAULT random()")
                         .get(round % 4);
@@ -40,10 +33,7 @@ class KillsUnderLoadIT {
                 tandem.kill();
                 tandem.start();
             }
-        } finally {
-            done.set(true);
-        }
-        long transactions = loads.stream().mapToLong(CompletableFuture::join).sum();
+        });
         tandem.catchUp();
 
         nodes.assertSameRows();
@@ -53,17 +43,6 @@ class KillsUnderLoadIT {
                 .isPositive();
         assertThat(tandem.log()).doesNotContain(" ERROR ");
         assertNothingEchoes();
-    }
-
-    private static long pgbenchUntil(AtomicBoolean done, Database node) {
-        long transactions = 0;
-        while (!done.get()) {
-            String report = node.client("pgbench", "", "--no-vacuum", "--client", "2", "--time", "2", "--rate", "300")
-                    .orThrow();
-            assertThat(report).doesNotContainPattern("failed transactions: [1-9]");
-            transactions += Long.parseLong(report.replaceAll("(?s).*actually processed: (\\d+).*", "$1"));
-        }
-        return transactions;
     }
 
     /** The server's own decoder is the witness: over several checkpoints, no user table is written. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.model.DataReport;
-import dev.tandem.model.RowOutcome;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
@@ -47,9 +46,8 @@ final class DataCsv {
             }
             for (DataReport.KeptRow row : table.rows()) {
                 String key = DataText.key(table, row, value -> requireNonNullElse(value, "NULL"));
-                for (String column : row.outcome() == RowOutcome.DIFFERENT
-                        ? row.differing()
-                        : key.isEmpty() ? List.of("") : table.columns()) {
+                for (String column :
+                        !row.differing().isEmpty() ? row.differing() : key.isEmpty() ? List.of("") : table.columns()) {
                     int place = table.columns().indexOf(column);
                     print(
                             csv,

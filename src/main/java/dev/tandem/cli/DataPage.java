@@ -62,10 +62,11 @@ final class DataPage {
 
     private static Map<String, Object> row(DataReport report, DataReport.Table table, DataReport.KeptRow row) {
         List<Map<String, Object>> lines = new ArrayList<>();
-        if (row.outcome() != RowOutcome.ONLY_IN_TARGET) {
+        boolean leftOut = row.source() == null && row.target() == null;
+        if (leftOut ? row.outcome() != RowOutcome.ONLY_IN_TARGET : row.source() != null) {
             lines.add(line(report.source().name(), table, row, row.source()));
         }
-        if (row.outcome() != RowOutcome.ONLY_IN_SOURCE) {
+        if (leftOut ? row.outcome() != RowOutcome.ONLY_IN_SOURCE : row.target() != null) {
             lines.add(line(report.target().name(), table, row, row.target()));
         }
         return Map.of("outcome", row.outcome().label().replace('-', ' '), "height", lines.size(), "lines", lines);

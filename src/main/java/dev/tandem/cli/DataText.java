@@ -112,12 +112,17 @@ final class DataText {
     }
 
     static List<String> of(SyncReport sync, boolean allRows) {
-        List<String> lines = new ArrayList<>(of(sync.before(), allRows));
+        return Stream.of(of(sync.before(), allRows), List.of(""), repairs(sync))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    static List<String> repairs(SyncReport sync) {
+        List<String> lines = new ArrayList<>();
         if (sync.tables().isEmpty()) {
             lines.add("There is nothing to sync.");
             return lines;
         }
-        lines.add("");
         lines.add((sync.executed() ? "Synced " : "To sync ") + sync.to() + " from " + sync.from() + ":");
         for (SyncReport.Table table : sync.tables()) {
             lines.add("  " + table.name() + ": " + table.summary());

@@ -56,7 +56,8 @@ final class SyncCommand implements java.util.concurrent.Callable<Integer> {
                         (operations, task) -> ReportFiles.write(script, out -> operations.script(task.id(), out)))
                 .sync());
         root.print(sync, DataText.of(sync, !options.keep.isEmpty()));
-        files.write(sync.before());
+        files.write(sync.before()
+                .noting(DataText.repairs(sync).stream().map(String::strip).toList()));
         return CompareCommand.exitStatus(sync.outcome());
     }
 }

@@ -1,5 +1,6 @@
 package dev.tandem.compare;
 
+import dev.tandem.model.RowOutcome;
 import dev.tandem.scan.RangeRunner;
 import java.time.Duration;
 import java.time.Instant;
@@ -8,8 +9,8 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Looks at suspects again where a replicate job links the nodes, but runs elsewhere or not at all. Without its logs, only a row that stays
- * as it is counts as a difference, and one that keeps changing is unchecked.
+ * Looks at suspects again where a replicate job links the nodes, but runs elsewhere or not at all. Without its logs, only a difference that
+ * stays as it is counts, and a row that keeps changing is unchecked.
  */
 final class BlindRecheck {
     private static final int LOOKS = 3;
@@ -40,7 +41,9 @@ final class BlindRecheck {
                         suspects,
                         RangeRunner.UNTIL_DONE,
                         suspect -> suspect.table()
-                                .compare(suspect.result().part(), new Suspects.Earlier(suspect.result(), true)));
+                                .compare(
+                                        suspect.result().part(),
+                                        new Suspects.Earlier(suspect.result(), RowOutcome.UNCHECKED)));
             }
         }
     }

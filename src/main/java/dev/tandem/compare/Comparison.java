@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -119,10 +118,8 @@ public final class Comparison {
     private Survey survey() {
         return probes.use(both -> {
             Both<Probe.Server> servers = both.map(Probe::server);
-            TablePairs found = new TablePairs(job, settings, probes.sites().map(Site::dialect), both);
-            Set<String> linking = new TreeSet<>(both.source().jobs().keySet());
-            linking.retainAll(
-                    linking.isEmpty() ? Set.of() : both.target().jobs().keySet());
+            TablePairs found = new TablePairs(job, settings, probes.sites().map(Site::dialect), servers, both);
+            Set<String> linking = Survey.linking(both.map(probe -> probe.jobs().keySet()));
             boolean allCarried = found.pairs.stream()
                     .allMatch(pair -> Sync.carrier(pair, replicators).isPresent());
             linking.removeIf(name ->
@@ -174,7 +171,7 @@ public final class Comparison {
                     settings,
                     probes,
                     workspace,
-                    RowCounts.of(outcome -> keepsAll && (outcome.isDifference() || outcome == RowOutcome.UNCHECKED)
+                    RowCounts.of(outcome -> keepsAll && outcome != RowOutcome.EQUAL && outcome != RowOutcome.TOLERATED
                             ? Long.MAX_VALUE
                             : settings.keep().get(outcome)),
                     crew::sortMemory,

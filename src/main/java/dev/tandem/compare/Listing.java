@@ -42,6 +42,10 @@ final class Listing {
                 .findFirst();
     }
 
+    boolean has(TableName name) {
+        return find(name).filter(entry -> entry.name().equals(name)).isPresent();
+    }
+
     Stream<TableName> withPartitions(TableName name) {
         return Stream.concat(
                 Stream.of(name),

@@ -21,6 +21,13 @@ record Match(RowOutcome outcome, byte[] key, byte[] source, byte[] target) {
         return side ? source : target;
     }
 
+    /** For a row that is not equal: which kind of difference it is, if it is one. */
+    RowOutcome difference() {
+        return source.length == 0
+                ? RowOutcome.ONLY_IN_TARGET
+                : target.length == 0 ? RowOutcome.ONLY_IN_SOURCE : RowOutcome.DIFFERENT;
+    }
+
     Match as(RowOutcome other) {
         return new Match(other, key, source, target);
     }

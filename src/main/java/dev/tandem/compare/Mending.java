@@ -3,13 +3,20 @@ package dev.tandem.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.tandem.jdbc.TextLines;
+import dev.tandem.model.LogicalType;
 import dev.tandem.model.Row;
 import dev.tandem.model.RowCounts;
 import dev.tandem.spi.Mender;
+import dev.tandem.spi.MisfitException;
 import dev.tandem.spi.Probe;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One table's differences as the changes that the losing side needs. */
@@ -17,6 +24,10 @@ final class Mending {
     /** {@code seen} is the losing side's row and {@code wanted} the winning side's, if they have one. */
     record Fix(Mending table, @Nullable Row seen, @Nullable Row wanted) {
         String statement(Mender mender) {
+            if (wanted == null && !table.run.pair.whereIsOnKey()) {
+                throw new MisfitException(
+                        "the other side may have it outside the where condition; choose rows by their key to have them deleted");
+            }
             return seen == null
                     ? mender.insert(table.written, requireNonNull(wanted))
                     : wanted == null ? mender.delete(table.written, seen) : mender.update(table.written, seen, wanted);
@@ -33,6 +44,7 @@ final class Mending {
     private final boolean winner;
     private final RowCounts counts;
     private final Map<String, Long> left = new LinkedHashMap<>();
+    private final List<String> remarks = new ArrayList<>();
 
     Mending(TableRun run, boolean fromSource) {
         this.run = run;
@@ -61,9 +73,31 @@ final class Mending {
                 }));
     }
 
+    /** Why no fix of this table can be right, if that is so. */
+    Optional<String> objection() {
+        if (!written.relation().isTable()) {
+            return Optional.of("it is a view; sync its tables");
+        }
+        return IntStream.range(0, run.pair.width())
+                .filter(place -> {
+                    Both<LogicalType.Family> families = run.pair.families(place);
+                    return run.pair.likeness(place).isFreeText()
+                            && (families.stream().anyMatch(LogicalType.Family.BYTES::equals)
+                                    || (families.stream().anyMatch(LogicalType.Family.BITS::equals)
+                                            && families.stream().anyMatch(LogicalType.Family::isNumber)));
+                })
+                .mapToObj(place -> "column " + run.pair.columnNames().get(place)
+                        + " holds bytes or bits on one side only; make its types alike, or ignore it")
+                .findFirst();
+    }
+
     /** Whether the table has columns besides the compared ones, which a delete loses too. */
     boolean hasMoreColumns() {
         return written.relation().columns().size() > written.columns().size();
+    }
+
+    void remark(String problem) {
+        remarks.add(problem);
     }
 
     void leave(String reason) {
@@ -76,9 +110,12 @@ final class Mending {
                 winner ? counts.onlyInSource() : counts.onlyInTarget(),
                 counts.different(),
                 winner ? counts.onlyInTarget() : counts.onlyInSource(),
-                left.entrySet().stream()
-                        .map(entry -> entry.getValue() + (entry.getValue() == 1 ? " row is" : " rows are") + " left: "
-                                + entry.getKey())
+                Stream.concat(
+                                left.entrySet().stream()
+                                        .map(entry ->
+                                                entry.getValue() + (entry.getValue() == 1 ? " row is" : " rows are")
+                                                        + " left: " + entry.getKey()),
+                                remarks.stream())
                         .toList());
     }
 }

@@ -95,14 +95,17 @@ final class Recheck {
         try (Replicator.Watch watch = opened.get()) {
             Set<Suspect> looked = ConcurrentHashMap.newKeySet();
             crew.run("looking at suspects again", suspects, WINDOW, suspect -> {
-                suspect.table().compare(suspect.result().part(), new Suspects.Earlier(suspect.result(), false));
+                suspect.table()
+                        .compare(suspect.result().part(), new Suspects.Earlier(suspect.result(), RowOutcome.IN_FLIGHT));
                 looked.add(suspect);
             });
             if (!crew.waitFor("job " + job.job(), () -> watch.catchUp(patience))) {
                 writes.values().forEach(Writes::loseTrack);
             }
             for (Suspect suspect : looked) {
-                boolean live = namesOf(suspect.table().pair, job).stream().allMatch(job::isLive);
+                boolean live = namesOf(suspect.table().pair, job).stream()
+                        .map(job::trouble)
+                        .allMatch(Optional::isEmpty);
                 revise(
                         suspect,
                         row -> requireNonNull(writes.get(suspect.table())).judge(row, live));

@@ -35,8 +35,11 @@ final class Repairs {
     /** For so many rows that could not be changed at once, there is another try when the others are done. */
     private static final int MOST_PUT_OFF = 10_000;
 
+    /** After so many statements that do not fit a table or the user's rights, its other rows are not tried. */
+    private static final int MOST_MISFITS = 50;
+
     private static final String NOT_AS_SEEN =
-            "changed since the comparison, or other rows refer to it and would go with it";
+            "changed since the comparison, or other rows refer to it and would be changed with it";
 
     private record PutOff(Fix fix, String reason) {}
 
@@ -45,6 +48,7 @@ final class Repairs {
     private final List<Mending> childrenFirst = new ArrayList<>();
     private final List<Fix> batch = new ArrayList<>();
     private final Map<Mending, String> refused = new HashMap<>();
+    private final Map<Mending, Integer> misfits = new HashMap<>();
     private List<PutOff> putOff = new ArrayList<>();
     private long batchBytes;
 
@@ -54,9 +58,9 @@ final class Repairs {
         Map<TableName, Mending> waiting = new LinkedHashMap<>();
         tables.forEach(table -> waiting.put(table.written.relation().name(), table));
         tables.forEach(table -> place(table.written.relation().name(), waiting));
-        tables.stream()
-                .filter(table -> !table.written.relation().isTable())
-                .forEach(table -> refused.put(table, "it is a view; sync its tables"));
+        tables.forEach(table -> table.objection()
+                .or(() -> mender.objection(table.written))
+                .ifPresent(reason -> refused.put(table, reason)));
     }
 
     private void place(TableName name, Map<TableName, Mending> waiting) {
@@ -85,18 +89,17 @@ final class Repairs {
         }
     }
 
-    private List<String> counters() {
-        return childrenFirst.stream()
-                .filter(table -> !refused.containsKey(table))
-                .flatMap(table -> mender.advanceCounters(table.written).stream())
-                .toList();
+    private Stream<Mending> accepted() {
+        return childrenFirst.stream().filter(table -> !refused.containsKey(table));
     }
 
     void write(Path script) {
         try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(script))) {
             out.append(mender.preamble()).append('\n');
             forEach((fix, statement) -> out.append(statement).append(";\n"));
-            counters().forEach(statement -> out.append(statement).append(";\n"));
+            accepted()
+                    .flatMap(table -> mender.advanceCounters(table.written).stream())
+                    .forEach(statement -> out.append(statement).append(";\n"));
             out.append("COMMIT;\n");
             if (out.checkError()) {
                 throw new IOException("cannot write " + script);
@@ -136,8 +139,17 @@ final class Repairs {
                                     : Set.of();
                     fixes.stream().filter(left -> !done.contains(left)).forEach(left -> table.leave(left.reason()));
                 });
-        mender.run(counters());
-        mender.commit();
+        accepted().forEach(this::advanceCounters);
+    }
+
+    private void advanceCounters(Mending table) {
+        try {
+            mender.run(mender.advanceCounters(table.written));
+            mender.commit();
+        } catch (DatabaseException e) {
+            rollBack(e);
+            table.remark("its sequences may be behind its keys: " + e.reason());
+        }
     }
 
     private void add(Fix fix, Overwritten kept) {
@@ -181,7 +193,9 @@ final class Repairs {
                     .forEach(place -> putOff(fixes.get(place), NOT_AS_SEEN));
         } catch (DatabaseException e) {
             rollBack(e);
-            if (e.kind() != DatabaseException.Kind.DATA) {
+            if (e.kind() == DatabaseException.Kind.CONTENTION
+                    || (e.kind() == DatabaseException.Kind.STRUCTURE
+                            && misfits.merge(table, 1, Integer::sum) > MOST_MISFITS)) {
                 refused.put(table, e.reason());
                 fixes.forEach(fix -> table.leave(e.reason()));
             } else if (fixes.size() == 1) {
@@ -221,14 +235,16 @@ final class Repairs {
 
     /** Rows that swap unique values cannot be updated one by one. They are all deleted and inserted again, or none is. */
     private boolean exchange(Mending table, List<Fix> updates, Overwritten kept) {
-        if (updates.size() < 2 || table.hasMoreColumns()) {
+        if (updates.isEmpty()
+                || refused.containsKey(table)
+                || table.hasMoreColumns()
+                || mender.hasTriggers(table.written)) {
             return false;
         }
         try {
             int[] matched = mender.run(Stream.concat(
-                            updates.stream().map(fix -> new Fix(table, fix.seen(), null)),
-                            updates.stream().map(fix -> new Fix(table, null, fix.wanted())))
-                    .map(fix -> fix.statement(mender))
+                            updates.stream().map(fix -> mender.delete(table.written, requireNonNull(fix.seen()))),
+                            updates.stream().map(fix -> mender.insert(table.written, requireNonNull(fix.wanted()))))
                     .toList());
             if (IntStream.of(matched).anyMatch(rows -> rows == 0)) {
                 mender.rollback();

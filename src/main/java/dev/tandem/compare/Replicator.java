@@ -30,8 +30,8 @@ public interface Replicator {
     /** Whether the job stands still until a person acts. */
     boolean isHalted();
 
-    /** Whether the table's changes flow in every direction, and none has been left out. */
-    boolean isLive(TableName table);
+    /** Why the table is not live in every direction, if it is not. */
+    Optional<String> trouble(TableName table);
 
     /** Asks for a resync of these ranges, or without any of the whole table. */
     void resync(TableName table, List<KeyRange> ranges, String from);

@@ -124,7 +124,7 @@ final class Reporter {
     private DataReport.KeptRow keptRow(TablePair pair, RowForm form, Match row) {
         return new DataReport.KeptRow(
                 row.outcome(),
-                row.outcome() == RowOutcome.DIFFERENT
+                row.outcome() != RowOutcome.EQUAL && row.difference() == RowOutcome.DIFFERENT
                         ? form.differing(row.source(), row.target()).stream()
                                 .map(pair.columnNames()::get)
                                 .toList()

@@ -113,7 +113,7 @@ final class RowForm {
                 .toList();
     }
 
-    private Both<List<@Nullable String>> values(byte[] source, byte[] target) {
+    Both<List<@Nullable String>> values(byte[] source, byte[] target) {
         return new Both<>(row(true, source).texts(), row(false, target).texts());
     }
 

@@ -4,6 +4,9 @@ import dev.tandem.config.Share;
 import dev.tandem.model.DataReport;
 import dev.tandem.model.RowCounts;
 import dev.tandem.model.TandemException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -16,6 +19,8 @@ import java.util.stream.Stream;
 
 /** Adds the reports of a comparison's shares up to one. */
 public final class Shares {
+    private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+
     private Shares() {}
 
     public static DataReport merge(List<DataReport> given) {
@@ -56,7 +61,8 @@ public final class Shares {
                         "",
                         first.fingerprint(),
                         RowCounts.NONE,
-                        Stream.concat(union(reports, DataReport::problems).stream(), missing)
+                        Stream.of(union(reports, DataReport::problems).stream(), missing, pauses(reports))
+                                .flatMap(lines -> lines)
                                 .toList(),
                         union(reports, DataReport::notes),
                         List.of())
@@ -67,6 +73,20 @@ public final class Shares {
                                         .toList(),
                                 shares.size() == count))
                         .toList());
+    }
+
+    /** A report that is left over from an earlier day must not stand in for a share that has failed. */
+    private static Stream<String> pauses(List<DataReport> byStart) {
+        List<String> pauses = new ArrayList<>();
+        Instant busyUntil = byStart.get(0).ended();
+        for (DataReport report : byStart) {
+            if (report.started().isAfter(busyUntil.plus(LONGEST_PAUSE))) {
+                pauses.add("share " + report.share()
+                        + " began over an hour after the ones before it had ended; run those again");
+            }
+            busyUntil = Collections.max(List.of(busyUntil, report.ended()));
+        }
+        return pauses.stream();
     }
 
     private static DataReport.Node spanning(DataReport.Node first, DataReport.Node last) {

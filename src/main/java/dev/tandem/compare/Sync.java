@@ -61,12 +61,14 @@ final class Sync {
         } else if (order.execute() && !survey.linkingJobs().isEmpty()) {
             throw TandemException.refused(
                     "JOB_IS_SET_UP",
-                    "job %1$s replicates between these nodes, and a repair beside it could undo newer writes; run 'tandem sync %1$s --execute', or write a --script"
+                    "job %1$s is set up on these nodes, and a repair beside it could undo newer writes; run 'tandem sync %1$s --execute', or write a --script"
                             .formatted(survey.linkingJobs().iterator().next()));
         }
         for (TablePair pair : order.execute() ? survey.found().pairs : List.<TablePair>of()) {
             CompareScope scope = pair.scope();
             boolean narrowed = !scope.where().isEmpty()
+                    || !scope.key().isEmpty()
+                    || settings.share().count() > 1
                     || !settings.tolerance().notes().isEmpty()
                     || !scope.ignore().stream()
                             .allMatch(column -> job.replicates()
@@ -74,7 +76,7 @@ final class Sync {
             if (narrowed && isCarried(pair)) {
                 throw TandemException.refused(
                         "BAD_REQUEST",
-                        "job %s repairs all columns and rows of %s, also those that ignore, where or a tolerance leave out here; remove these, or write a --script"
+                        "job %s repairs all columns and rows of %s, whatever key, ignore, where, a tolerance or a share say here; remove these, or write a --script"
                                 .formatted(
                                         carrier(pair, replicators).orElseThrow().job(), pair.name()));
             }
@@ -99,7 +101,7 @@ final class Sync {
             if (!requireNonNull(byCarried.get(false)).isEmpty()) {
                 try (Mender mender = mender();
                         Overwritten kept = new Overwritten(dataDir, job.name(), to)) {
-                    new Repairs(mender, requireNonNull(byCarried.get(false)), crew).execute(kept);
+                    execute(new Repairs(mender, requireNonNull(byCarried.get(false)), crew), kept);
                     keptIn.add(kept.file().toString());
                 }
             }
@@ -112,6 +114,18 @@ final class Sync {
                 String.join(" and ", keptIn),
                 before,
                 keptIn.isEmpty() ? null : verify.get());
+    }
+
+    private static void execute(Repairs repairs, Overwritten kept) {
+        try {
+            repairs.execute(kept);
+        } catch (TandemException e) {
+            throw new TandemException(
+                    e.nature(),
+                    "SYNC_INCOMPLETE",
+                    e.getMessage() + "; what has been changed so far is in " + kept.file(),
+                    e);
+        }
     }
 
     private Mender mender() {
@@ -137,6 +151,13 @@ final class Sync {
         }
         asked.forEach(resyncing ->
                 crew.watch(resyncing, piece -> {}, RangeRunner.UNTIL_DONE).ifPresent(Replicator.Watch::close));
+        for (Mending table : tables) {
+            Replicator resyncing = carrier(table.run.pair, replicators).orElseThrow();
+            Recheck.namesOf(table.run.pair, resyncing).stream()
+                    .flatMap(name -> resyncing.trouble(name).stream())
+                    .distinct()
+                    .forEach(table::remark);
+        }
         return tables.stream().findAny().map(any -> "tandem.conflict on " + to);
     }
 }

@@ -3,6 +3,7 @@ package dev.tandem.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.tandem.config.CompareScope;
+import dev.tandem.ddl.resolve.Mentions;
 import dev.tandem.ddl.text.Fragments;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.Likeness;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
  * @param cells the key's come first
  * @param keys how many cells make the key; 0 if the rows are compared as a multiset
  * @param where for each side a condition, or the empty string
+ * @param whereIsOnKey whether that names no other columns than the key's, so that a row meets it on both sides or on neither
  * @param problems why not all of it is checked
  */
 record TablePair(
@@ -34,16 +36,19 @@ record TablePair(
         int keys,
         CompareScope scope,
         Both<String> where,
+        boolean whereIsOnKey,
         Both<List<String>> partitions,
         List<String> problems,
         List<String> notes) {
+    /** Unless the two sides are {@code symmetric}, the target may have columns of its own. */
     static TablePair of(
             Both<Probe.Relation> relations,
             Both<List<TableName>> names,
             Map<Probe.Column, Probe.Column> partners,
             CompareScope scope,
             Both<String> nodes,
-            Both<Dialect> dialects) {
+            Both<Dialect> dialects,
+            boolean symmetric) {
         Predicate<Probe.Column> ignored = column -> scope.ignore().stream().anyMatch(column.name()::equalsIgnoreCase);
         List<Probe.Column> paired = relations.source().columns().stream()
                 .filter(partners::containsKey)
@@ -70,7 +75,7 @@ record TablePair(
                 ignored.or(partners::containsKey).negate(),
                 "not compared, as " + nodes.target() + " lacks them");
         say(
-                notes,
+                symmetric ? problems : notes,
                 relations.target().columns(),
                 ignored.or(taken::contains).negate(),
                 "not compared, as only " + nodes.target() + " has them");
@@ -81,13 +86,24 @@ record TablePair(
             notes.add("only the rows where " + scope.where() + " are compared");
         }
         String subject = relations.source().name() + " has a ";
+        Both<String> where =
+                dialects.map(dialect -> Fragments.enclosed(scope.where(), dialect, subject + "where", "condition"));
         return new TablePair(
                 relations,
                 names,
                 cells,
                 key.size(),
                 scope,
-                dialects.map(dialect -> Fragments.enclosed(scope.where(), dialect, subject + "where", "condition")),
+                where,
+                dialects.stream()
+                        .flatMap(dialect -> Mentions.names(scope.where(), dialect))
+                        .noneMatch(name -> relations.stream()
+                                .flatMap(relation -> relation.columns().stream())
+                                .anyMatch(column -> column.name().equalsIgnoreCase(name)
+                                        && (key.isEmpty() ? ours : key)
+                                                .stream()
+                                                        .map(Probe.Column::name)
+                                                        .noneMatch(name::equalsIgnoreCase))),
                 dialects.map(dialect -> scope.partitions().stream()
                         .map(text -> Fragments.enclosed(text, dialect, subject + "partition", "condition"))
                         .toList()),

@@ -7,6 +7,7 @@ import dev.tandem.config.CompareScope;
 import dev.tandem.config.CompareSettings;
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.ObjectSettings;
+import dev.tandem.config.TableSelection;
 import dev.tandem.ddl.text.Fragments;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.Namesakes;
@@ -36,17 +37,52 @@ final class TablePairs {
     final List<String> problems = new ArrayList<>();
     final List<String> notes = new ArrayList<>();
 
-    TablePairs(JobSettings job, CompareSettings settings, Both<Dialect> dialects, Both<Probe> probes) {
+    TablePairs(
+            JobSettings job,
+            CompareSettings settings,
+            Both<Dialect> dialects,
+            Both<Probe.Server> servers,
+            Both<Probe> probes) {
         this.job = job;
         this.settings = settings;
         this.nodes = new Both<>(job.source().name(), job.target().name());
         this.dialects = dialects;
         if (settings.queries().isEmpty()) {
             pairTables(probes);
+            doubt(servers);
         } else {
             pairQueries(probes);
         }
         requireKnownScopes();
+    }
+
+    /** Two ways in which everything could seem equal without being so. */
+    private void doubt(Both<Probe.Server> servers) {
+        boolean allNamed = Stream.of(job.tables(), settings.tables())
+                .map(TableSelection::included)
+                .anyMatch(patterns ->
+                        !patterns.isEmpty() && patterns.stream().noneMatch(pattern -> pattern.contains("*")));
+        for (boolean side : List.of(true, false)) {
+            if (!allNamed && servers.get(side).hidesTables()) {
+                problems.add(
+                        nodes.get(side)
+                                + " hides the tables that its user has no right to; grant SELECT on the database, or name the tables");
+            }
+        }
+        if (!servers.source().address().isEmpty()
+                && servers.source().address().equals(servers.target().address())
+                && pairs.stream()
+                        .anyMatch(pair ->
+                                pair.name().equals(pair.relations().target().name()))) {
+            problems.add("both sides are " + servers.source().address()
+                    + ", so tables are compared with themselves; correct one URL");
+        }
+    }
+
+    private boolean isSymmetric() {
+        return job.bidirectional()
+                || job.kind() == JobSettings.Kind.COMPARE
+                || !settings.queries().isEmpty();
     }
 
     private void pairQueries(Both<Probe> probes) {
@@ -80,7 +116,8 @@ final class TablePairs {
                 partners,
                 settings.scopeOf(QUERY, ObjectSettings.placed("", "")),
                 nodes,
-                dialects));
+                dialects,
+                true));
     }
 
     private void pairTables(Both<Probe> probes) {
@@ -88,18 +125,24 @@ final class TablePairs {
                 Both.atOnce(side -> new Listing(probes.get(side).entries(name -> !side || isSelected(name))));
         List<Probe.Entry> chosen = chosen(listings.source());
         Map<Probe.Entry, Probe.Entry> counterparts = new LinkedHashMap<>();
+        Map<TableName, Long> rivals = chosen.stream()
+                .flatMap(entry -> listings.target().find(job.scopes().onTarget(entry.name())).stream())
+                .collect(Collectors.groupingBy(Probe.Entry::name, Collectors.counting()));
         for (Probe.Entry entry : chosen) {
             TableName wanted = job.scopes().onTarget(entry.name());
             listings.target()
                     .find(wanted)
+                    .filter(found -> found.name().equals(wanted)
+                            || (rivals.getOrDefault(found.name(), 0L) == 1
+                                    && !listings.source().has(found.name())))
                     .ifPresentOrElse(
                             found -> counterparts.put(entry, found),
                             () -> problems.add(wanted + " is missing on " + nodes.target()));
         }
-        if (job.bidirectional() || job.kind() == JobSettings.Kind.COMPARE) {
+        if (isSymmetric()) {
             Set<Probe.Entry> taken = Set.copyOf(counterparts.values());
             listings.target().all().stream()
-                    .filter(entry -> !entry.isView()
+                    .filter(entry -> !entry.borrowed()
                             && entry.partitionOf() == null
                             && !taken.contains(entry)
                             && isSelected(entry.name()))
@@ -130,7 +173,8 @@ final class TablePairs {
                             relations.source().columns(), relations.target().columns(), Probe.Column::name),
                     settings.scopeOf(ours.name(), job.scopes().of(ours.name())),
                     nodes,
-                    dialects));
+                    dialects,
+                    isSymmetric()));
         });
         if (pairs.isEmpty() && problems.isEmpty()) {
             problems.add("there is no table to compare");
@@ -165,13 +209,13 @@ final class TablePairs {
         Map<Boolean, List<Probe.Entry>> byWanted = source.all().stream()
                 .filter(entry ->
                         whole.test(entry.name()) && (entry.partitionOf() == null || !whole.test(entry.partitionOf())))
-                .collect(Collectors.partitioningBy(entry -> !entry.isView()
+                .collect(Collectors.partitioningBy(entry -> !entry.borrowed()
                         || settings.tables().names(entry.name())
                         || job.scopes().of(entry.name()).copyData()
                         || (job.kind() == JobSettings.Kind.COMPARE
                                 && job.tables().names(entry.name()))));
         list(
-                "views that are not compared, as they were not named",
+                "views, foreign tables and extensions' tables that are not compared, as they were not named",
                 requireNonNull(byWanted.get(false)).stream()
                         .map(Probe.Entry::name)
                         .toList());

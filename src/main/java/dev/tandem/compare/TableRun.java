@@ -209,7 +209,7 @@ final class TableRun {
                         Spool.open(earlier == null ? null : earlier.result().spool());
                 ClientSort ours = new ClientSort(shared.sortMemory().getAsLong(), shared.workspace()::newFile);
                 ClientSort theirs = new ClientSort(shared.sortMemory().getAsLong(), shared.workspace()::newFile)) {
-            Consumer<Match> sink = earlier == null ? tally : new Suspects(suspects, earlier.byValues(), tally);
+            Consumer<Match> sink = earlier == null ? tally : new Suspects(suspects, earlier.ifChanged(), form(), tally);
             return shared.probes().use(probes -> {
                 Both<Matching.Rows> rows = Both.atOnce(side -> {
                     Matching.Rows read = rows(

@@ -29,6 +29,7 @@ import tools.jackson.databind.json.JsonMapper;
  */
 final class Workspace implements AutoCloseable {
     private static final Duration RESUMED_WITHIN = Duration.ofHours(1);
+    private static final Duration OLDEST_RESULT = Duration.ofDays(1);
     private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
 
     /** A process loses its lock on a file when it closes any channel to that file. */
@@ -70,6 +71,11 @@ final class Workspace implements AutoCloseable {
                 // The last line was cut off, and its part is compared again.
                 LoggerFactory.getLogger(Workspace.class).debug("{} ends early", journal, e);
             }
+        }
+        if (earlier.stream()
+                .anyMatch(step -> step.start() != null
+                        && step.start().time().plus(OLDEST_RESULT).isBefore(Instant.now()))) {
+            earlier.clear();
         }
         FileSystemUtils.deleteRecursively(scratch);
         Files.createDirectory(scratch);

@@ -98,17 +98,22 @@ final class Writes {
         return MurmurHash3.hash128x64(key)[0];
     }
 
-    /** A difference stands unless a write has carried all the values that differ. In a table that is not live, no write is sure to arrive. */
+    /**
+     * A difference stands unless a write has carried all the values that differ. The write only excuses it if the values have changed since
+     * the last look, in which case the suspect comes as in flight, and if the table is live, so that the write is sure to arrive.
+     */
     synchronized RowOutcome judge(Match suspect, boolean live) {
         BitSet left = untouched.get(hash(suspect.key()));
         if (unknown) {
             return RowOutcome.UNCHECKED;
         } else if (left == null
-                || (suspect.outcome() == RowOutcome.DIFFERENT
+                || (suspect.difference() == RowOutcome.DIFFERENT
                         && form.differing(suspect.source(), suspect.target()).stream()
                                 .anyMatch(left::get))) {
-            return suspect.outcome();
+            return suspect.difference();
         }
-        return live && replacesRows ? RowOutcome.IN_FLIGHT : RowOutcome.UNCHECKED;
+        return live && replacesRows && suspect.outcome() == RowOutcome.IN_FLIGHT
+                ? RowOutcome.IN_FLIGHT
+                : RowOutcome.UNCHECKED;
     }
 }

@@ -39,7 +39,7 @@ public record CompareSettings(
             Method.AUTO,
             4,
             0,
-            RowCounts.of(outcome -> outcome.isDifference() ? 100 : 0),
+            RowCounts.of(outcome -> outcome.isDifference() || outcome == RowOutcome.UNCHECKED ? 100 : 0),
             Tolerance.NONE,
             true,
             Duration.ofSeconds(60),
@@ -114,7 +114,9 @@ public record CompareSettings(
                 compare.constant("method", Method.values()).orElse(method),
                 compare.number("max-active", maxActive, 1, 64),
                 compare.number("chunk-size", chunkSize, 1, 1_000_000),
-                RowCounts.of(outcome -> KEPT.contains(outcome) ? limit(limits, outcome) : 0),
+                RowCounts.of(outcome -> KEPT.contains(outcome)
+                        ? limit(limits, outcome)
+                        : outcome == RowOutcome.UNCHECKED ? limit(limits, RowOutcome.DIFFERENT) : 0),
                 Tolerance.of(compare, tolerance),
                 compare.flag("values", values),
                 compare.duration("catch-up", catchUp),

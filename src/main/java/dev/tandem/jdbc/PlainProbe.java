@@ -52,7 +52,8 @@ public final class PlainProbe implements Probe {
                 database.product() + " "
                         + link.call(connection -> connection.getMetaData().getDatabaseProductVersion()),
                 "",
-                "");
+                "",
+                false);
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the menders of the engines share. */
 public abstract class SqlMender implements Mender {
-    /** A foreign key that refers to a table. {@code acts} tells whether a delete there changes the child's rows. */
-    public record Reference(TableName child, boolean acts, List<String> childColumns, List<String> columns) {}
+    /** A foreign key that refers to a table. {@code acts} if a delete there changes the child's rows, and {@code clears} if an update loses their values. */
+    public record Reference(
+            TableName child, boolean acts, boolean clears, List<String> childColumns, List<String> columns) {}
 
     protected final Link link;
     private final Map<TableName, List<Reference>> references = new HashMap<>();
@@ -102,21 +104,32 @@ public abstract class SqlMender implements Mender {
         if (assignments.isEmpty()) {
             throw new MisfitException("only a generated column differs; make its expression the same on both sides");
         }
+        Set<String> changed = IntStream.range(0, values.size())
+                .filter(place -> !Objects.equals(old.get(place), values.get(place)))
+                .mapToObj(place -> table.columns().get(place).name())
+                .collect(Collectors.toSet());
         return "UPDATE " + table.relation().from() + " SET " + assignments + " WHERE "
-                + one(table, matching(table, seen));
+                + guarded(
+                        table,
+                        seen,
+                        reference -> reference.clears()
+                                && reference.columns().stream().anyMatch(changed::contains));
     }
 
     @Override
     public String delete(Table table, Row seen) {
-        return "DELETE FROM " + table.relation().from() + " WHERE "
-                + one(
-                        table,
-                        Stream.concat(
-                                        Stream.of(matching(table, seen)),
-                                        references(table).stream()
-                                                .filter(Reference::acts)
-                                                .map(reference -> unreferenced(table, seen, reference)))
-                                .collect(joining(" AND ")));
+        return "DELETE FROM " + table.relation().from() + " WHERE " + guarded(table, seen, Reference::acts);
+    }
+
+    private String guarded(Table table, Row seen, Predicate<Reference> harmful) {
+        return one(
+                table,
+                Stream.concat(
+                                Stream.of(matching(table, seen)),
+                                references(table).stream()
+                                        .filter(harmful)
+                                        .map(reference -> unreferenced(table, seen, reference)))
+                        .collect(joining(" AND ")));
     }
 
     protected String matching(Table table, Row seen) {

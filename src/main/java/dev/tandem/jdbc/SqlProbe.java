@@ -1,7 +1,5 @@
 package dev.tandem.jdbc;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Probe;
 import dev.tandem.spi.RowSieve;
@@ -13,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What the probes of the engines with a connector share. */
 public abstract class SqlProbe implements Probe, RowSieve {
@@ -108,7 +108,7 @@ public abstract class SqlProbe implements Probe, RowSieve {
     /** {@code readers} is the table of the jobs that read here, and {@code start} how the keys of this database's jobs begin. */
     protected Map<String, Optional<Instant>> jobs(String readers, String start) {
         Map<String, Optional<Instant>> jobs = new TreeMap<>();
-        for (List<String> job : ifAllowed("SELECT job, NULL FROM tandem." + readers
+        for (List<String> job : link.rows("SELECT job, NULL FROM tandem." + readers
                 + " UNION ALL SELECT job, applied_time FROM tandem.checkpoint")) {
             if (job.get(0).startsWith(start)) {
                 jobs.merge(
@@ -122,19 +122,19 @@ public abstract class SqlProbe implements Probe, RowSieve {
         return jobs;
     }
 
+    /** Empty if the server refuses the query, as for want of a right. */
     protected String valueIfAllowed(String query) {
-        return ifAllowed(query).stream().map(row -> row.get(0)).collect(joining());
+        return unlessRejected(() -> link.rows(query).get(0).get(0), refusal -> "");
     }
 
-    /** A query's rows, or nothing if the server refuses it, as for want of a right. */
-    private List<List<String>> ifAllowed(String query) {
+    protected static <T> T unlessRejected(Supplier<T> query, Function<DatabaseException, T> otherwise) {
         try {
-            return link.rows(query);
+            return query.get();
         } catch (DatabaseException e) {
             if (!e.isRejection()) {
                 throw e;
             }
-            return List.of();
+            return otherwise.apply(e);
         }
     }
 

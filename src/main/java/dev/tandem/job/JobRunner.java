@@ -6,7 +6,6 @@ import dev.tandem.config.JobSettings;
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoFile;
 import dev.tandem.model.EventRecord;
-import dev.tandem.model.KeyRange;
 import dev.tandem.model.TandemException;
 import dev.tandem.pipeline.Decision;
 import dev.tandem.replicate.DirectionStatus;
@@ -266,7 +265,7 @@ final class JobRunner implements Runner {
         }
     }
 
-    Resync.Started resync(@Nullable String table, List<KeyRange> ranges, @Nullable String from) {
+    void requireSource(@Nullable String from) {
         List<String> sources = job.bidirectional()
                 ? List.of(job.source().name(), job.target().name())
                 : List.of(job.source().name());
@@ -274,6 +273,10 @@ final class JobRunner implements Runner {
             throw TandemException.refused(
                     "UNKNOWN_NODE", "job " + job.name() + " does not read from " + from + "; use one of " + sources);
         }
+    }
+
+    Resync.Started resync(@Nullable String table, @Nullable String from) {
+        requireSource(from);
         awaitStarted();
         Replication current = run;
         Phase now = phase;
@@ -284,7 +287,7 @@ final class JobRunner implements Runner {
         if (current == null || now.state() != JobStatus.State.RUNNING) {
             throw notRunning();
         }
-        return current.resync(table, ranges, from);
+        return current.resync(table, List.of(), from);
     }
 
     /** After a gap any table may lack changes, so all are copied, whichever one was named. */

@@ -173,7 +173,7 @@ public final class Jobs implements Operations, AutoCloseable {
 
     @Override
     public Resync.Started resync(String job, @Nullable String table, @Nullable String from) {
-        return replicating(job).resync(table, List.of(), from);
+        return replicating(job).resync(table, from);
     }
 
     @Override

@@ -110,12 +110,17 @@ final class LiveJob implements Replicator {
     }
 
     @Override
-    public boolean isLive(TableName table) {
-        return runner.running().filter(run -> run.isLive(table)).isPresent();
+    public Optional<String> trouble(TableName table) {
+        return runner.running()
+                .map(run -> run.trouble(table)
+                        .map(state -> "it is " + state.status().label() + " in job " + job() + ": " + state.reason()))
+                .orElse(Optional.of("job " + job() + " is not running"));
     }
 
+    /** Never after a gap in a log, when the job's resync would copy every table. */
     @Override
     public void resync(TableName table, List<KeyRange> ranges, String from) {
-        runner.resync(table.toString(), ranges, from);
+        runner.requireSource(from);
+        runner.running().orElseThrow(runner::notRunning).resync(table.toString(), ranges, from);
     }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,6 +114,22 @@ public record DataReport(
                 problems,
                 notes,
                 all);
+    }
+
+    public DataReport noting(List<String> more) {
+        return new DataReport(
+                job,
+                verdict,
+                started,
+                ended,
+                source,
+                target,
+                share,
+                fingerprint,
+                counts,
+                problems,
+                Stream.concat(notes.stream(), more.stream()).toList(),
+                tables);
     }
 
     public DataReport withoutRows() {

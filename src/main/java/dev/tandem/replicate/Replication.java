@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -165,9 +166,12 @@ public final class Replication {
         return () -> ends.forEach(Runnable::run);
     }
 
-    public boolean isLive(TableName table) {
+    /** The table's state in a direction in which it is not live. */
+    public Optional<TableState> trouble(TableName table) {
         return directions.stream()
-                .allMatch(direction -> direction.stateOf(table).status() == TableState.Status.LIVE);
+                .map(direction -> direction.stateOf(table))
+                .filter(state -> state.status() != TableState.Status.LIVE)
+                .findFirst();
     }
 
     /** Hands people's decisions to the directions that they are about; false if the run ends first. */

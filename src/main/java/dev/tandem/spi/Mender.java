@@ -14,13 +14,18 @@ public interface Mender extends AutoCloseable {
     /** What a script needs before its statements, so that they are read as they are meant. It begins a transaction. */
     String preamble();
 
+    /** Why the table cannot be repaired safely, if it cannot. */
+    Optional<String> objection(Table table);
+
+    boolean hasTriggers(Table table);
+
     /** The tables whose foreign keys refer to this one. */
     Set<TableName> children(Table table);
 
     /** As do the next two, throws {@link MisfitException} for a value that the column cannot hold. */
     String insert(Table table, Row row);
 
-    /** Changes one row, and only if that is still as it was seen. */
+    /** Changes one row, and only if that is still as it was seen and no foreign key would clear other rows' values in answer. */
     String update(Table table, Row seen, Row row);
 
     /** Deletes one row, and only if that is still as it was seen and no foreign key would change other rows in answer. */
@@ -32,7 +37,7 @@ public interface Mender extends AutoCloseable {
     /** Locks the row, and returns it with all columns of its relation. */
     Optional<Row> whole(Table table, Row seen);
 
-    /** Runs statements in the open transaction, and returns how many rows each has matched. */
+    /** Runs statements in the open transaction, and returns how many rows each has matched. No check is left for the commit. */
     int[] run(List<String> statements);
 
     void commit();

@@ -20,10 +20,22 @@ public interface Probe extends AutoCloseable {
     /** The order of text by its bytes in UTF-8. */
     String BY_BYTES = "bytes";
 
-    /** Two servers with the same {@code hashFamily}, if that is not empty, can use {@link RowSieve.Hash#OWN}. */
-    record Server(String product, String address, String hashFamily) {}
+    /** Stands for the jobs of a database that has some, and does not show them to this user. */
+    String SOME_JOB = "<JOB>";
 
-    record Entry(TableName name, boolean isView, @Nullable TableName partitionOf) {}
+    /** Likewise where the user cannot even tell whether there are any. */
+    String PERHAPS_A_JOB = "";
+
+    /**
+     * What answers at an address.
+     *
+     * @param hashFamily two servers with the same one, if that is not empty, can use {@link RowSieve.Hash#OWN}
+     * @param hidesTables whether there may be tables that this user is not told of
+     */
+    record Server(String product, String address, String hashFamily, boolean hidesTables) {}
+
+    /** A view is {@code borrowed}, as are a foreign table and an extension's. */
+    record Entry(TableName name, boolean borrowed, @Nullable TableName partitionOf) {}
 
     /** {@code order} is the same for two columns that sort and compare alike, and empty if that is not known. */
     record Column(SchemaObject object, LogicalType type, String order) {
@@ -76,7 +88,7 @@ public interface Probe extends AutoCloseable {
     /** Where the node's log stands; empty if it has none, or does not tell this user. */
     String position();
 
-    /** The replicate jobs that are set up here, as far as this user can see. One that writes here has the commit time of what it last applied. */
+    /** The replicate jobs that are set up here. One that writes here has the commit time of what it last applied. */
     Map<String, Optional<Instant>> jobs();
 
     /** The wanted tables and views, and perhaps others. */

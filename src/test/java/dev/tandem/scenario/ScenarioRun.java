@@ -86,7 +86,14 @@ final class ScenarioRun implements AutoCloseable {
             case "session" -> inSession(words.get(1), named(words.get(2)).get(0), body);
             case "meanwhile" ->
                 meanwhile.add(CompletableFuture.runAsync(
-                        () -> verb(words.subList(1, words.size()), body), task -> new Thread(task).start()));
+                        () -> {
+                            if (words.get(1).equals("tandem")) {
+                                verb(words.subList(2, words.size()), body);
+                            } else {
+                                sql(words.subList(1, words.size()), body);
+                            }
+                        },
+                        task -> new Thread(task).start()));
             case "start" -> tandem.start();
             case "stop" -> tandem.stop();
             case "kill" -> tandem.kill();

@@ -9,6 +9,7 @@ import java.util.Set;
 
 /** Sorts the driver's errors by their numbers, and words them without row values. */
 final class Errors {
+    static final int NO_DATABASE = 1049;
     static final int NO_TABLE = 1146;
     static final int NO_COLUMN = 1054;
     static final int TABLE_CHANGED = 1412;
@@ -57,7 +58,7 @@ final class Errors {
                         node,
                         text(error) + "; check " + settings + ".user, its rights and " + settings + ".password",
                         error);
-            case 1049 ->
+            case NO_DATABASE ->
                 login("NO_DATABASE", node, text(error) + "; create it, or correct " + settings + ".url", error);
             default ->
                 login(

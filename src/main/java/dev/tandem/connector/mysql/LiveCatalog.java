@@ -25,7 +25,6 @@ import java.util.stream.Stream;
 
 /** Reads definitions as the server prints them. */
 final class LiveCatalog {
-    private static final int NO_DATABASE = 1049;
 
     private final Link link;
     private final Server server;
@@ -79,7 +78,7 @@ final class LiveCatalog {
                     .stream()
                     .findFirst();
         } catch (DatabaseException e) {
-            if (Errors.number(e) == Errors.NO_TABLE || Errors.number(e) == NO_DATABASE) {
+            if (Errors.number(e) == Errors.NO_TABLE || Errors.number(e) == Errors.NO_DATABASE) {
                 return Optional.empty();
             }
             throw e;

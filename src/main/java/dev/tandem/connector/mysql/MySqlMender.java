@@ -18,6 +18,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,20 @@ final class MySqlMender extends SqlMender {
     protected String name(TableName table) {
         return (table.schema().equals(Server.SCHEMA) ? "" : Quote.name(table.schema()) + ".")
                 + Quote.name(table.name());
+    }
+
+    @Override
+    public Optional<String> objection(Table table) {
+        return link.texts("""
+                        SELECT engine FROM information_schema.tables JOIN information_schema.engines USING (engine)
+                        WHERE table_schema = database() AND table_name = ? AND transactions <> 'YES'""", table.relation().name().name()).stream()
+                .map(engine -> "it is a " + engine + " table, which cannot roll back; make it an InnoDB table")
+                .findFirst();
+    }
+
+    @Override
+    public boolean hasTriggers(Table table) {
+        return !Trigger.on(link, List.of(table.relation().name().name())).isEmpty();
     }
 
     private Codec codec(Probe.Column column) {
@@ -92,7 +107,7 @@ final class MySqlMender extends SqlMender {
         link.jdbc()
                 .query(
                         """
-                        SELECT k.table_schema, k.table_name, k.constraint_name, r.delete_rule, k.column_name, k.referenced_column_name
+                        SELECT k.table_schema, k.table_name, k.constraint_name, r.delete_rule, k.column_name, k.referenced_column_name, r.update_rule
                         FROM information_schema.key_column_usage k JOIN information_schema.referential_constraints r
                           ON r.constraint_schema = k.constraint_schema AND r.constraint_name = k.constraint_name AND r.table_name = k.table_name
                         WHERE k.referenced_table_schema = database() AND k.referenced_table_name = ? ORDER BY k.ordinal_position""",
@@ -100,10 +115,11 @@ final class MySqlMender extends SqlMender {
                             TableName child = new TableName(
                                     row.getString(1).equalsIgnoreCase(database) ? Server.SCHEMA : row.getString(1),
                                     row.getString(2));
+                            boolean clears = row.getString(7).startsWith("SET");
                             boolean acts = !Set.of("RESTRICT", "NO ACTION").contains(row.getString(4));
                             Reference reference = found.computeIfAbsent(
                                     List.of(child.toString(), row.getString(3)),
-                                    key -> new Reference(child, acts, new ArrayList<>(), new ArrayList<>()));
+                                    key -> new Reference(child, acts, clears, new ArrayList<>(), new ArrayList<>()));
                             reference.childColumns().add(row.getString(5));
                             reference.columns().add(row.getString(6));
                         },

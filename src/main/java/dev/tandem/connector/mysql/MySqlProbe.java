@@ -2,6 +2,7 @@ package dev.tandem.connector.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tandem.config.TableSelection;
 import dev.tandem.ddl.translate.Types;
 import dev.tandem.jdbc.SqlProbe;
 import dev.tandem.model.Attribute;
@@ -12,6 +13,7 @@ import dev.tandem.model.LogicalType.Family;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
+import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Probe;
 import dev.tandem.spi.Snapshot;
 import java.math.BigDecimal;
@@ -51,7 +53,16 @@ final class MySqlProbe extends SqlProbe {
         return new Probe.Server(
                 product() + " " + node.server().version(),
                 address.host + ":" + address.port + "/" + node.connections().database(),
-                "");
+                "",
+                unlessRejected(
+                        () -> link.rows("SELECT 1 FROM " + TableSelection.STAGING + "none")
+                                .isEmpty(),
+                        MySqlProbe::isDenial));
+    }
+
+    /** Only a user who may read the whole of a database is told that a table is not in it. */
+    private static boolean isDenial(DatabaseException refusal) {
+        return Errors.number(refusal) != Errors.NO_TABLE && Errors.number(refusal) != Errors.NO_DATABASE;
     }
 
     private String product() {
@@ -67,7 +78,9 @@ final class MySqlProbe extends SqlProbe {
 
     @Override
     public Map<String, Optional<Instant>> jobs() {
-        return jobs("heartbeat", node.connections().database() + "/");
+        return unlessRejected(
+                () -> jobs("heartbeat", node.connections().database() + "/"),
+                refusal -> isDenial(refusal) ? Map.of(PERHAPS_A_JOB, Optional.empty()) : Map.of());
     }
 
     @Override
@@ -91,7 +104,7 @@ final class MySqlProbe extends SqlProbe {
         Map<String, MySqlExtractor.Size> sizes = MySqlExtractor.sizes(link);
         LiveCatalog catalog = new LiveCatalog(link, node.server());
         return entries.stream()
-                .flatMap(entry -> (entry.isView()
+                .flatMap(entry -> (entry.borrowed()
                                 ? Optional.of(SchemaObject.named(
                                                 ObjectKind.VIEW, entry.name().name()))
                                         .map(view -> new Definition(view, viewColumns.apply(view)))

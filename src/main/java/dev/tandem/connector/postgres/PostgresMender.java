@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tandem.jdbc.Link;
 import dev.tandem.jdbc.SqlMender;
+import dev.tandem.model.Attribute;
 import dev.tandem.model.LogicalType;
 import dev.tandem.model.Row;
 import dev.tandem.model.TableName;
@@ -11,6 +12,7 @@ import dev.tandem.spi.MisfitException;
 import dev.tandem.spi.Probe;
 import dev.tandem.spi.Snapshot;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,25 @@ final class PostgresMender extends SqlMender {
     }
 
     @Override
+    public Optional<String> objection(Table table) {
+        return Optional.empty();
+    }
+
+    @Override
+    public boolean hasTriggers(Table table) {
+        return link.one(Boolean.class, """
+                SELECT relhasrules OR EXISTS (SELECT FROM pg_trigger WHERE NOT tgisinternal AND tgrelid = ANY (c.oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(c.oid))))
+                FROM pg_class c WHERE oid = to_regclass(?)""", name(table.relation().name()));
+    }
+
+    @Override
+    public int[] run(List<String> statements) {
+        int[] matched = super.run(statements);
+        link.execute("SET CONSTRAINTS ALL IMMEDIATE");
+        return matched;
+    }
+
+    @Override
     protected String insertClause() {
         return " OVERRIDING SYSTEM VALUE";
     }
@@ -50,6 +71,10 @@ final class PostgresMender extends SqlMender {
         if (value != null && value.indexOf('\0') >= 0) {
             throw new MisfitException("column " + column.name()
                     + " has a NUL character, which PostgreSQL cannot hold (see unfit-values.nul-characters)");
+        }
+        if (value != null && Rounding.wouldRound(value, column.type())) {
+            throw new MisfitException("column " + column.name() + " has a value that "
+                    + column.object().text(Attribute.TYPE) + " would round or cut");
         }
         return value == null ? "NULL" : Quote.text(value);
     }
@@ -108,12 +133,13 @@ final class PostgresMender extends SqlMender {
         return link.jdbc()
                 .query(
                         """
-                        SELECT n.nspname, c.relname, confdeltype IN ('c', 'n', 'd'), %s, %s
+                        SELECT n.nspname, c.relname, confdeltype IN ('c', 'n', 'd'), %s, %s, confupdtype IN ('n', 'd')
                         FROM pg_constraint JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
                         WHERE contype = 'f' AND confrelid = to_regclass(?)""".formatted(names.formatted("conkey", "conrelid"), names.formatted("confkey", "confrelid")),
                         (row, number) -> new Reference(
                                 new TableName(row.getString(1), row.getString(2)),
                                 row.getBoolean(3),
+                                row.getBoolean(6),
                                 List.of((String[]) row.getArray(4).getArray()),
                                 List.of((String[]) row.getArray(5).getArray())),
                         name(table));
@@ -150,7 +176,8 @@ final class PostgresMender extends SqlMender {
                 SELECT format('BEGIN PERFORM setval(%1$L, s.last_value + (t.top - s.last_value + %4$s - 1) / %4$s * %4$s) FROM %1$s s, (SELECT max(%2$I) AS top FROM %3$s) t WHERE t.top >= s.last_value; END',
                               seqrelid::regclass, attname, ?::text, seqincrement)
                 FROM pg_attribute JOIN pg_sequence ON seqrelid = to_regclass(pg_get_serial_sequence(?, attname))
-                WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped AND seqincrement > 0""",
+                WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped AND seqincrement > 0
+                  AND atttypid = ANY ('{int2,int4,int8}'::regtype[])""",
                         table.relation().from(),
                         name(table.relation().name()),
                         name(table.relation().name()))

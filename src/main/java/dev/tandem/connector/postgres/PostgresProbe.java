@@ -46,7 +46,8 @@ final class PostgresProbe extends SqlProbe {
         return new Server(
                 "PostgreSQL " + link.call(connection -> connection.getMetaData().getDatabaseProductVersion()),
                 address + "/" + link.call(Connection::getCatalog),
-                "PostgreSQL " + encoding);
+                "PostgreSQL " + encoding,
+                false);
     }
 
     @Override
@@ -61,7 +62,7 @@ final class PostgresProbe extends SqlProbe {
         return link.number("SELECT count(*) FROM pg_tables WHERE schemaname = 'tandem' AND tablename = 'checkpoint'")
                         == 0
                 ? Map.of()
-                : jobs("capture", "");
+                : unlessRejected(() -> jobs("capture", ""), refusal -> Map.of(SOME_JOB, Optional.empty()));
     }
 
     @Override

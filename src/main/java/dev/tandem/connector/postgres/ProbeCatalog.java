@@ -65,17 +65,16 @@ final class ProbeCatalog {
         this.link = link;
     }
 
-    /** An extension's tables are its own business. */
     List<Probe.Entry> entries() {
         return link.jdbc()
                 .query(
                         """
-                        SELECT n.nspname, c.relname, c.relkind IN ('v', 'm'), pn.nspname, p.relname
+                        SELECT n.nspname, c.relname, c.relkind IN ('v', 'm', 'f') OR EXISTS (SELECT FROM pg_depend WHERE classid = c.tableoid AND objid = c.oid AND deptype = 'e'),
+                               pn.nspname, p.relname
                         FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
                         LEFT JOIN pg_inherits i ON i.inhrelid = c.oid AND c.relispartition
                         LEFT JOIN pg_class p ON p.oid = i.inhparent LEFT JOIN pg_namespace pn ON pn.oid = p.relnamespace
-                        WHERE c.relkind IN ('r', 'p', 'v', 'm') AND %s
-                          AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = c.tableoid AND objid = c.oid AND deptype = 'e')
+                        WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND %s
                         ORDER BY 1, 2""".formatted(Describer.USER_SCHEMA),
                         (row, number) -> new Probe.Entry(
                                 new TableName(row.getString(1), row.getString(2)),

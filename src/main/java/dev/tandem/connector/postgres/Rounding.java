@@ -1,7 +1,10 @@
 package dev.tandem.connector.postgres;
 
+import dev.tandem.jdbc.ValueText;
+import dev.tandem.model.Likeness;
 import dev.tandem.model.LogicalType;
 import dev.tandem.model.LogicalType.Family;
+import java.math.BigDecimal;
 
 /** Finds the pairs of types where the target accepts a value and changes it. Other mismatches are errors anyway. */
 final class Rounding {
@@ -39,5 +42,38 @@ final class Rounding {
             return 0;
         }
         return type.family() == Family.DECIMAL && type.size() != LogicalType.ANY ? type.scale() : Integer.MAX_VALUE;
+    }
+
+    /** Whether the server would take this value for a column and change it. What it cannot read at all, it refuses by itself. */
+    static boolean wouldRound(String value, LogicalType to) {
+        try {
+            return switch (to.family()) {
+                case DECIMAL ->
+                    to.size() != LogicalType.ANY
+                            && new BigDecimal(value).signum() != 0
+                            && new BigDecimal(value).stripTrailingZeros().scale() > to.scale();
+                case REAL -> loses(value, Float.parseFloat(value), ValueText.real(Float.parseFloat(value)));
+                case DOUBLE -> loses(value, Double.parseDouble(value), ValueText.real(Double.parseDouble(value)));
+                case DATE -> Likeness.MOMENT.canonical(value).contains(":");
+                case TIME, TIMESTAMP, INSTANT -> value.matches(".*\\.\\d{" + to.size() + ",}[1-9].*");
+                case VARCHAR ->
+                    to.size() != LogicalType.ANY
+                            && value.endsWith(" ")
+                            && value.codePointCount(0, value.length()) > to.size();
+                default -> false;
+            };
+        } catch (NumberFormatException e) {
+            return false;
+        }
+    }
+
+    /** A float keeps a number that is its shortest digits, or its exact value to as many digits as the number has. */
+    private static boolean loses(String value, double stored, String printed) {
+        BigDecimal given = new BigDecimal(value);
+        return given.compareTo(new BigDecimal(printed)) != 0
+                && given.compareTo(new BigDecimal(stored)
+                                .round(new java.math.MathContext(
+                                        given.stripTrailingZeros().precision())))
+                        != 0;
     }
 }

@@ -7,6 +7,7 @@ import dev.tandem.model.LogicalType;
 import dev.tandem.model.LogicalType.Family;
 import dev.tandem.spi.Probe;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -15,9 +16,6 @@ import java.util.stream.IntStream;
 final class RowHash {
     /** A function takes 100 arguments. */
     private static final int TERMS_AT_ONCE = 20;
-
-    /** Spreads the columns' seeds: the golden ratio in 64 bits. */
-    private static final long SEED_STEP = 0x9E3779B97F4A7C15L;
 
     private RowHash() {}
 
@@ -72,9 +70,9 @@ final class RowHash {
     static String own(List<Probe.Cell> cells, boolean hashesBytes) {
         return IntStream.range(0, cells.size())
                 .mapToObj(place -> {
-                    long seed = ((place + 1) * SEED_STEP) >>> 1;
-                    String hash = own(cells.get(place), place, seed, hashesBytes);
-                    return "coalesce(" + hash + ", " + (seed ^ (SEED_STEP >>> 1)) + ")";
+                    SplittableRandom constants = new SplittableRandom(place);
+                    return "coalesce(" + own(cells.get(place), place, constants.nextLong() >>> 1, hashesBytes) + ", "
+                            + (constants.nextLong() >>> 1) + ")";
                 })
                 .collect(joining(" # ", "hashint4extended(0, ", ")"));
     }
@@ -95,7 +93,8 @@ final class RowHash {
                         ? ofText("trim_scale(" + name + ")::text", seed)
                         : "hashint4extended(numeric_cmp(%1$s, 0), hash_numeric_extended(%1$s, %2$d))"
                                 .formatted(name, seed);
-            case REAL, DOUBLE -> "hashfloat8extended(" + name + ", " + seed + ")";
+            // The hash of 0 is the seed itself.
+            case REAL, DOUBLE -> "hashint4extended(0, hashfloat8extended(" + name + ", " + seed + "))";
             case UUID -> "uuid_hash_extended(" + name + ", " + seed + ")";
             case BYTES -> strict.apply(ofBytes.apply(name));
             case DATE -> strict.apply(ofBytes.apply("date_send(" + name + ")"));
