@@ -132,7 +132,7 @@ final class Codec {
         return text == null
                 ? null
                 : switch (kind) {
-                    case DECIMAL -> ValueText.decimal(new BigDecimal(text));
+                    case DECIMAL -> scale == ValueText.UNBOUNDED_SCALE ? ValueText.decimal(new BigDecimal(text)) : text;
                     case FLOAT -> ValueText.real((float) Double.parseDouble(text));
                     case DOUBLE -> ValueText.real(Double.parseDouble(text));
                     case DATETIME, TIME -> ValueText.time(text);
@@ -143,7 +143,7 @@ final class Codec {
 
     /** As {@link #read}, in UTF-8. */
     byte @Nullable [] bytes(ResultSet row, int place) throws SQLException {
-        if (kind == Kind.TEXT || kind == Kind.JSON || kind == Kind.DATE) {
+        if (kind == Kind.TEXT || kind == Kind.JSON || kind == Kind.DATE || (kind == Kind.DATETIME && size == 0)) {
             return row.getBytes(place);
         }
         String text = read(row, place);

@@ -252,8 +252,8 @@ final class MySqlProbe extends SqlProbe {
         };
     }
 
-    /** The same text as PostgreSQL makes of a row. */
-    private String terms(List<Cell> cells) {
+    /** The same text as PostgreSQL makes of a row. The separator's being binary keeps the columns' collations from clashing. */
+    private String rowText(List<Cell> cells) {
         return cells.stream()
                 .map(cell -> {
                     UnaryOperator<String> orEmpty =
@@ -261,16 +261,15 @@ final class MySqlProbe extends SqlProbe {
                                     ? term
                                     : "ifnull(" + term + ", '')";
                     return cell.likeness().isFreeText()
-                            ? orEmpty.apply("char_length(" + text(cell) + ")") + ", ':', "
-                                    + orEmpty.apply("CAST(" + text(cell) + " AS BINARY)")
+                            ? orEmpty.apply("char_length(" + text(cell) + ")") + ", " + orEmpty.apply(text(cell))
                             : orEmpty.apply(value(cell));
                 })
-                .collect(joining(", ',', ", "", ", ','"));
+                .collect(joining(", ", "concat_ws(_binary',', ", ", '')"));
     }
 
     @Override
     protected String hashOf(List<Cell> cells) {
-        return "sha2(concat(" + terms(cells) + "), 256)";
+        return "sha2(" + rowText(cells) + ", 256)";
     }
 
     @Override
@@ -283,7 +282,7 @@ final class MySqlProbe extends SqlProbe {
     public Optional<Digest> digest(Slice slice, Hash hash, List<Axis> order) {
         Digest digest = digestOf(
                 hash == Hash.BLOCK
-                        ? "SELECT count(*), sha2(group_concat(" + terms(slice.cells()) + " SEPARATOR ''), 256)"
+                        ? "SELECT count(*), sha2(group_concat(" + rowText(slice.cells()) + " SEPARATOR ''), 256)"
                                 + slice.from()
                         : sumOfHashes(slice),
                 hash);

@@ -50,7 +50,7 @@ final class RowHash {
     static String rowText(List<Probe.Cell> cells) {
         List<String> terms = cells.stream()
                 .map(cell -> cell.likeness().isFreeText()
-                        ? "length(%1$s), ':', %1$s, ','".formatted(text(cell))
+                        ? "length(%1$s), ',', %1$s, ','".formatted(text(cell))
                         : value(cell) + ", ','")
                 .toList();
         return IntStream.iterate(0, start -> start < terms.size(), start -> start + TERMS_AT_ONCE)
