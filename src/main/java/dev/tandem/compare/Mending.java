@@ -32,10 +32,6 @@ final class Mending {
                     ? mender.insert(table.written, requireNonNull(wanted))
                     : wanted == null ? mender.delete(table.written, seen) : mender.update(table.written, seen, wanted);
         }
-
-        int weight() {
-            return (seen == null ? 0 : seen.size()) + (wanted == null ? 0 : wanted.size());
-        }
     }
 
     final TableRun run;

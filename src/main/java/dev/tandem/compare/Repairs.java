@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,12 +41,18 @@ final class Repairs {
     private static final String NOT_AS_SEEN =
             "changed since the comparison, or other rows refer to it and would be changed with it";
 
-    private record PutOff(Fix fix, String reason) {}
+    private record Step(Fix fix, String statement) {}
+
+    private record PutOff(Step step, String reason) {
+        Fix fix() {
+            return step.fix();
+        }
+    }
 
     private final Mender mender;
     private final Crew crew;
     private final List<Mending> childrenFirst = new ArrayList<>();
-    private final List<Fix> batch = new ArrayList<>();
+    private final List<Step> batch = new ArrayList<>();
     private final Map<Mending, String> refused = new HashMap<>();
     private final Map<Mending, Integer> misfits = new HashMap<>();
     private List<PutOff> putOff = new ArrayList<>();
@@ -71,8 +77,8 @@ final class Repairs {
         }
     }
 
-    /** Gives each fix that can be worded with its statement. */
-    private void forEach(BiConsumer<Fix, String> action) {
+    /** Leaves the fixes that cannot be worded. */
+    private void forEach(Consumer<Step> action) {
         for (int step = 0, count = childrenFirst.size(); step < 2 * count; step++) {
             Mending table = childrenFirst.get(step < count ? step : 2 * count - 1 - step);
             table.forEach(step < count, fix -> {
@@ -80,7 +86,7 @@ final class Repairs {
                     if (refused.containsKey(table)) {
                         table.leave(refused.get(table));
                     } else {
-                        action.accept(fix, fix.statement(mender));
+                        action.accept(new Step(fix, fix.statement(mender)));
                     }
                 } catch (MisfitException e) {
                     table.leave(e.reason());
@@ -96,7 +102,7 @@ final class Repairs {
     void write(Path script) {
         try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(script))) {
             out.append(mender.preamble()).append('\n');
-            forEach((fix, statement) -> out.append(statement).append(";\n"));
+            forEach(step -> out.append(step.statement()).append(";\n"));
             accepted()
                     .flatMap(table -> mender.advanceCounters(table.written).stream())
                     .forEach(statement -> out.append(statement).append(";\n"));
@@ -115,7 +121,7 @@ final class Repairs {
                 childrenFirst.stream()
                         .mapToLong(table -> table.run.counts().differences())
                         .sum());
-        forEach((fix, statement) -> add(fix, kept));
+        forEach(step -> add(step, kept));
         flush(kept);
         // A row may wait for one that comes later, so each further try goes the other way round.
         for (int before = Integer.MAX_VALUE; !putOff.isEmpty() && putOff.size() < before; ) {
@@ -123,7 +129,7 @@ final class Repairs {
             before = again.size();
             putOff = new ArrayList<>();
             Collections.reverse(again);
-            again.forEach(left -> add(left.fix(), kept));
+            again.forEach(left -> add(left.step(), kept));
             flush(kept);
         }
         putOff.stream()
@@ -152,14 +158,14 @@ final class Repairs {
         }
     }
 
-    private void add(Fix fix, Overwritten kept) {
+    private void add(Step step, Overwritten kept) {
         if (batch.size() >= BATCH_ROWS
                 || batchBytes >= BATCH_BYTES
-                || (!batch.isEmpty() && batch.get(0).table() != fix.table())) {
+                || (!batch.isEmpty() && batch.get(0).fix().table() != step.fix().table())) {
             flush(kept);
         }
-        batch.add(fix);
-        batchBytes += fix.weight();
+        batch.add(step);
+        batchBytes += step.statement().length();
     }
 
     private void flush(Overwritten kept) {
@@ -173,7 +179,8 @@ final class Repairs {
     }
 
     /** A batch that is rejected is halved, until the rows are found that the table does not take. */
-    private void run(List<Fix> fixes, Overwritten kept) {
+    private void run(List<Step> steps, Overwritten kept) {
+        List<Fix> fixes = steps.stream().map(Step::fix).toList();
         Mending table = fixes.get(0).table();
         try {
             List<Optional<Row>> wholes = fixes.stream()
@@ -181,8 +188,7 @@ final class Repairs {
                             ? mender.whole(table.written, requireNonNull(fix.seen()))
                             : Optional.<Row>empty())
                     .toList();
-            int[] matched =
-                    mender.run(fixes.stream().map(fix -> fix.statement(mender)).toList());
+            int[] matched = mender.run(steps.stream().map(Step::statement).toList());
             IntStream.range(0, fixes.size())
                     .filter(place -> matched[place] != 0)
                     .forEach(place -> keep(fixes.get(place), wholes.get(place), kept));
@@ -190,7 +196,7 @@ final class Repairs {
             mender.commit();
             IntStream.range(0, fixes.size())
                     .filter(place -> matched[place] == 0)
-                    .forEach(place -> putOff(fixes.get(place), NOT_AS_SEEN));
+                    .forEach(place -> putOff(steps.get(place), NOT_AS_SEEN));
         } catch (DatabaseException e) {
             rollBack(e);
             if (e.kind() == DatabaseException.Kind.CONTENTION
@@ -199,10 +205,10 @@ final class Repairs {
                 refused.put(table, e.reason());
                 fixes.forEach(fix -> table.leave(e.reason()));
             } else if (fixes.size() == 1) {
-                putOff(fixes.get(0), e.reason());
+                putOff(steps.get(0), e.reason());
             } else {
-                run(fixes.subList(0, fixes.size() / 2), kept);
-                run(fixes.subList(fixes.size() / 2, fixes.size()), kept);
+                run(steps.subList(0, fixes.size() / 2), kept);
+                run(steps.subList(fixes.size() / 2, fixes.size()), kept);
             }
         }
     }
@@ -214,11 +220,11 @@ final class Repairs {
         mender.rollback();
     }
 
-    private void putOff(Fix fix, String reason) {
+    private void putOff(Step step, String reason) {
         if (putOff.size() < MOST_PUT_OFF) {
-            putOff.add(new PutOff(fix, reason));
+            putOff.add(new PutOff(step, reason));
         } else {
-            fix.table().leave(reason);
+            step.fix().table().leave(reason);
         }
     }
 

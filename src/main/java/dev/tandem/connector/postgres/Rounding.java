@@ -5,9 +5,12 @@ import dev.tandem.model.Likeness;
 import dev.tandem.model.LogicalType;
 import dev.tandem.model.LogicalType.Family;
 import java.math.BigDecimal;
+import java.util.regex.Pattern;
 
 /** Finds the pairs of types where the target accepts a value and changes it. Other mismatches are errors anyway. */
 final class Rounding {
+    private static final Pattern FRACTION = Pattern.compile("\\.(\\d*[1-9])");
+
     private Rounding() {}
 
     /** A {@code foreign} source keeps as text what it has no type for, and has one type for times and durations. */
@@ -55,7 +58,10 @@ final class Rounding {
                 case REAL -> loses(value, Float.parseFloat(value), ValueText.real(Float.parseFloat(value)));
                 case DOUBLE -> loses(value, Double.parseDouble(value), ValueText.real(Double.parseDouble(value)));
                 case DATE -> Likeness.MOMENT.canonical(value).contains(":");
-                case TIME, TIMESTAMP, INSTANT -> value.matches(".*\\.\\d{" + to.size() + ",}[1-9].*");
+                case TIME, TIMESTAMP, INSTANT ->
+                    FRACTION.matcher(value)
+                            .results()
+                            .anyMatch(digits -> digits.group(1).length() > to.size());
                 case VARCHAR ->
                     to.size() != LogicalType.ANY
                             && value.endsWith(" ")
