@@ -87,7 +87,7 @@ class HiveIT {
         assertThat(hive.run("SHOW TABLES")).isEqualTo("kinds");
 
         source.run("UPDATE kinds SET n = 1 WHERE id = 3");
-        assertThat(tandem.cli("compare", "data", Tandem.JOB).out())
+        assertThat(tandem.cli("compare", "data", Tandem.JOB).toString())
                 .contains("2 equal, 1 different", "id=3; n 1.000 | 0.000\n");
     }
 

@@ -222,9 +222,16 @@ public final class PlainDatabase implements AutoCloseable {
 
     /** {@code from} is all that follows that word. */
     public Snapshot.Lines read(Link link, List<TableShape.Column> columns, String from, ValueSettings values) {
-        String query = columns.stream()
-                .map(column -> quoted(column.name()))
-                .collect(joining(", ", "SELECT ", " FROM " + from));
+        return query(
+                link,
+                columns.stream()
+                        .map(column -> quoted(column.name()))
+                        .collect(joining(", ", "SELECT ", " FROM " + from)),
+                columns,
+                values);
+    }
+
+    Snapshot.Lines query(Link link, String query, List<TableShape.Column> columns, ValueSettings values) {
         ResultSet rows = link.call(connection -> {
             java.sql.Statement statement = connection.createStatement();
             statement.setFetchSize(ROWS_AT_ONCE);

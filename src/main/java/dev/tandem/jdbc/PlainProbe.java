@@ -30,14 +30,19 @@ public final class PlainProbe implements Probe {
     private final Function<Predicate<TableName>, List<SchemaObject>> catalog;
     private final Function<TableName, String> quoted;
     private final Function<SchemaObject, LogicalType> types;
+    private final Function<Column, Optional<String>> printing;
 
-    /** {@code catalog} describes the wanted tables, each with its schema's name as its parent. */
+    /** {@code catalog} describes the wanted tables, each with its schema's name as its parent. {@code printing} gives the
+     * expression by which the server prints a column that the driver cannot read.
+     */
     public PlainProbe(
             PlainDatabase database,
             ValueSettings values,
             Function<Predicate<TableName>, List<SchemaObject>> catalog,
             Function<TableName, String> quoted,
-            Function<SchemaObject, LogicalType> types) {
+            Function<SchemaObject, LogicalType> types,
+            Function<Column, Optional<String>> printing) {
+        this.printing = printing;
         this.database = database;
         this.link = database.open();
         this.values = values;
@@ -137,19 +142,22 @@ public final class PlainProbe implements Probe {
 
     @Override
     public Snapshot.Lines read(Slice slice, List<Axis> order) {
-        return database.read(
+        List<Column> columns = slice.cells().stream().map(Cell::column).toList();
+        Function<Column, String> selected =
+                column -> printing.apply(column).orElseGet(() -> database.quoted(column.name()));
+        return database.query(
                 link,
-                slice.cells().stream()
-                        .map(cell -> new TableShape.Column(
-                                cell.column().name(), cell.column().type()))
-                        .toList(),
-                slice.from().substring(" FROM ".length())
+                columns.stream().map(selected).collect(joining(", ", "SELECT ", slice.from()))
                         + (order.isEmpty()
                                 ? ""
                                 : order.stream()
-                                        .map(axis -> database.quoted(
-                                                axis.cell().column().name()))
+                                        .map(axis -> selected.apply(axis.cell().column()))
                                         .collect(joining(", ", " ORDER BY ", ""))),
+                columns.stream()
+                        .map(column -> new TableShape.Column(
+                                column.name(),
+                                printing.apply(column).isPresent() ? LogicalType.Family.VARCHAR.any() : column.type()))
+                        .toList(),
                 values);
     }
 

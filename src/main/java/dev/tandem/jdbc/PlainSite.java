@@ -217,7 +217,8 @@ public final class PlainSite implements Site {
                 job.values(),
                 this::catalog,
                 table -> requireNonNull(quotedNames.get(table)),
-                column -> requireNonNull(types.get(column.id())));
+                column -> requireNonNull(types.get(column.id())),
+                column -> Optional.empty());
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.tandem.jdbc.PlainDatabase;
 import dev.tandem.jdbc.PlainProbe;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.Dialect;
+import dev.tandem.model.LogicalType;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -128,7 +130,17 @@ public final class HiveSite implements Site {
                 job.values(),
                 this::catalog,
                 HiveTable::quoted,
-                column -> Types.of(column.text(Attribute.TYPE), Dialect.HIVE));
+                column -> Types.of(column.text(Attribute.TYPE), Dialect.HIVE),
+                HiveSite::printing);
+    }
+
+    /** The driver gives no bytes, and would take a time through this JVM's zone. */
+    private static Optional<String> printing(Probe.Column column) {
+        String name = HiveTable.quoted(column.name());
+        return column.type().family() == LogicalType.Family.BYTES
+                ? Optional.of("concat(" + HiveTable.text("\\x") + ", lower(hex(" + name + ")))")
+                : Optional.of("CAST(" + name + " AS string)")
+                        .filter(text -> column.type().family().isMoment());
     }
 
     @Override
