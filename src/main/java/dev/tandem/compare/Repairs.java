@@ -166,6 +166,11 @@ final class Repairs {
         }
         batch.add(step);
         batchBytes += step.statement().length();
+        Mending table = step.fix().table();
+        // Rows that are alike may differ in their other columns, so each is read only once the one before it has gone.
+        if (step.fix().wanted() == null && table.hasMoreColumns() && !table.written.tellsRowsApart()) {
+            flush(kept);
+        }
     }
 
     private void flush(Overwritten kept) {

@@ -84,13 +84,11 @@ final class Sync {
     }
 
     SyncReport run(DataReport before, List<TableRun> all, Supplier<DataReport> verify) {
-        List<Mending> tables = all.stream()
-                .filter(table -> table.counts().differences() > 0)
-                .map(table -> new Mending(table, order.fromSource()))
-                .toList();
+        List<Mending> tables = mendings(all);
         if (order.script() != null) {
             try (Mender mender = mender()) {
-                new Repairs(mender, tables, crew).write(order.script());
+                // What the script leaves out must not count again among what the repair leaves.
+                new Repairs(mender, order.execute() ? mendings(all) : tables, crew).write(order.script());
             }
         }
         List<String> keptIn = new ArrayList<>();
@@ -114,6 +112,13 @@ final class Sync {
                 String.join(" and ", keptIn),
                 before,
                 keptIn.isEmpty() ? null : verify.get());
+    }
+
+    private List<Mending> mendings(List<TableRun> all) {
+        return all.stream()
+                .filter(table -> table.counts().differences() > 0)
+                .map(table -> new Mending(table, order.fromSource()))
+                .toList();
     }
 
     private static void execute(Repairs repairs, Overwritten kept) {

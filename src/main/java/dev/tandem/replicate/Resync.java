@@ -31,7 +31,8 @@ public final class Resync {
         this.directions = directions;
     }
 
-    /** With no table, all of them. With no node, the one direction in which they are out of sync, or else the job's own.
+    /**
+     * With no table, all of them. With no node, the one direction in which they are out of sync, or else the job's own.
      * A table that is live can be held to some {@code ranges}.
      */
     Started start(

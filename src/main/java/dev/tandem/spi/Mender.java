@@ -9,7 +9,13 @@ import java.util.Set;
 /** One connection that repairs rows as any client would: constraints hold, and triggers fire. */
 public interface Mender extends AutoCloseable {
     /** The first {@code keys} columns are what rows are looked up by. Rows have a value for each of the columns. */
-    record Table(Probe.Relation relation, List<Probe.Column> columns, int keys) {}
+    record Table(Probe.Relation relation, List<Probe.Column> columns, int keys) {
+        /** Whether no two rows can be alike in these columns. */
+        public boolean tellsRowsApart() {
+            return !relation.key().isEmpty()
+                    && columns.stream().map(Probe.Column::name).toList().containsAll(relation.key());
+        }
+    }
 
     /** What a script needs before its statements, so that they are read as they are meant. It begins a transaction. */
     String preamble();

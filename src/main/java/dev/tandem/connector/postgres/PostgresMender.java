@@ -23,7 +23,8 @@ final class PostgresMender extends SqlMender {
 
     PostgresMender(Link link) {
         super(link);
-        link.execute(USUAL_PATH);
+        // Of several rows that are alike, each statement must come to the same one first.
+        link.execute(USUAL_PATH + "; SET synchronize_seqscans = off");
         commit();
     }
 
@@ -115,12 +116,8 @@ final class PostgresMender extends SqlMender {
 
     @Override
     protected String one(Table table, String condition) {
-        boolean unique = !table.relation().key().isEmpty()
-                && table.columns().stream()
-                        .map(Probe.Column::name)
-                        .toList()
-                        .containsAll(table.relation().key());
-        return unique
+
+        return table.tellsRowsApart()
                 ? condition
                 : "(tableoid, ctid) = (SELECT tableoid, ctid FROM "
                         + table.relation().from() + " WHERE " + condition + " LIMIT 1)";
