@@ -14,8 +14,10 @@ import dev.tandem.model.TandemException;
 import dev.tandem.spi.Probe;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -95,20 +97,27 @@ record TablePair(
                 key.size(),
                 scope,
                 where,
-                dialects.stream()
-                        .flatMap(dialect -> Mentions.names(scope.where(), dialect))
-                        .noneMatch(name -> relations.stream()
-                                .flatMap(relation -> relation.columns().stream())
-                                .anyMatch(column -> column.name().equalsIgnoreCase(name)
-                                        && (key.isEmpty() ? ours : key)
-                                                .stream()
-                                                        .map(Probe.Column::name)
-                                                        .noneMatch(name::equalsIgnoreCase))),
+                namesOnly(key.isEmpty() ? ours : key, scope.where(), relations, dialects),
                 dialects.map(dialect -> scope.partitions().stream()
                         .map(text -> Fragments.enclosed(text, dialect, subject + "partition", "condition"))
                         .toList()),
                 problems,
                 notes);
+    }
+
+    /** A subquery may give other rows on each side. */
+    private static boolean namesOnly(
+            List<Probe.Column> allowed, String condition, Both<Probe.Relation> relations, Both<Dialect> dialects) {
+        Set<String> others = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        relations.stream()
+                .flatMap(relation -> relation.columns().stream())
+                .map(Probe.Column::name)
+                .forEach(others::add);
+        allowed.stream().map(Probe.Column::name).forEach(others::remove);
+        return !condition.toLowerCase(Locale.ROOT).contains("select")
+                && dialects.stream()
+                        .flatMap(dialect -> Mentions.names(condition, dialect))
+                        .noneMatch(others::contains);
     }
 
     private static void say(

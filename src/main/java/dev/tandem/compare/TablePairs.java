@@ -147,7 +147,7 @@ final class TablePairs {
                             && !taken.contains(entry)
                             && isSelected(entry.name()))
                     .filter(entry -> job.scopes().onTarget(entry.name()).equals(entry.name())
-                            && listings.source().find(entry.name()).isEmpty())
+                            && !listings.source().has(entry.name()))
                     .forEach(entry -> problems.add(entry.name() + " is missing on " + nodes.source()));
         }
         Both<Map<TableName, Probe.Relation>> described =

@@ -25,11 +25,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
-import org.jspecify.annotations.Nullable;
 
 /** The jobs' status as meters. No label holds a table's name, so their number stays small. */
 public final class JobMetrics implements MeterBinder {
@@ -106,13 +104,10 @@ public final class JobMetrics implements MeterBinder {
         }
     }
 
-    /** The last result stands while the next run is under way. */
     private void bindComparison(MeterRegistry registry, JobSettings job, Tags tags) {
-        AtomicReference<@Nullable DataReport> last = new AtomicReference<>();
-        Function<ToDoubleFunction<DataReport>, Supplier<Number>> reading = value -> () -> {
-            Optional.ofNullable(status(job).run()).map(RunReport::data).ifPresent(last::set);
-            return Optional.ofNullable(last.get()).map(value::applyAsDouble).orElse(Double.NaN);
-        };
+        LastComparison last = new LastComparison(job.name(), operations.jobs());
+        Function<ToDoubleFunction<DataReport>, Supplier<Number>> reading = value ->
+                () -> last.asOf(status(job).run()).map(value::applyAsDouble).orElse(Double.NaN);
         for (DataReport.Verdict verdict : DataReport.Verdict.values()) {
             Gauge.builder("tandem.compare.verdict", reading.apply(report -> report.verdict() == verdict ? 1 : 0))
                     .tags(tags.and("verdict", verdict.label()))
