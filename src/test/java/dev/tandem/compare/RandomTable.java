@@ -22,6 +22,11 @@ final class RandomTable {
     private static final List<String> WORDS =
             List.of("apple", "Birch", "Élan", "_moss", "Yew", "7up", "aa", "z z", "😀", "o''k", "");
 
+    /** Some builds have no ICU. */
+    private static final String SPOKEN = """
+            DO 'BEGIN CREATE COLLATION IF NOT EXISTS spoken FROM "und-x-icu";
+                EXCEPTION WHEN undefined_object THEN CREATE COLLATION IF NOT EXISTS spoken FROM "POSIX"; END';""";
+
     /** A line of types.txt. */
     record Type(String postgres, String mysql, List<String> values) {
         static List<Type> all() throws IOException {
@@ -129,8 +134,7 @@ final class RandomTable {
     /** Makes and fills one side's copy, with each side's own choice of collation and of spellings. */
     String script(boolean ofSource, Engine engine) {
         boolean postgres = engine == Engine.POSTGRESQL;
-        List<String> collations =
-                postgres ? List.of("\"C\"", "\"und-x-icu\"") : List.of("utf8mb4_bin", "utf8mb4_general_ci");
+        List<String> collations = postgres ? List.of("\"C\"", "spoken") : List.of("utf8mb4_bin", "utf8mb4_general_ci");
         String keyColumns =
                 key.columns.replace("varchar(20)", "varchar(20) COLLATE " + collations.get(random.nextInt(2)));
         if (!postgres) {
@@ -140,7 +144,7 @@ final class RandomTable {
         }
         List<Line> lines = new ArrayList<>(ofSource ? source : target);
         Collections.shuffle(lines, random);
-        return (postgres ? "SET TimeZone = 'UTC';" : "SET time_zone = '+00:00';")
+        return (postgres ? SPOKEN + "SET TimeZone = 'UTC';" : "SET time_zone = '+00:00';")
                 + "CREATE TABLE %s (n int NOT NULL, %s%s%s);\n"
                         .formatted(
                                 name,
