@@ -69,18 +69,20 @@ final class Sync {
             boolean narrowed = !scope.where().isEmpty()
                     || !scope.key().isEmpty()
                     || settings.share().count() > 1
-                    || !settings.tolerance().notes().isEmpty()
                     || !scope.ignore().stream()
                             .allMatch(column -> job.replicates()
                                     && job.scopes().of(pair.name()).excludes(column));
-            if (narrowed && isCarried(pair)) {
-                throw TandemException.refused(
-                        "BAD_REQUEST",
-                        "job %s repairs all columns and rows of %s, whatever key, ignore, where, a tolerance or a share say here; remove these, or write a --script"
-                                .formatted(
-                                        carrier(pair, replicators).orElseThrow().job(), pair.name()));
-            }
+            refuseIfCarried(pair, narrowed, "whatever key, ignore, where or a share say here; remove these");
         }
+    }
+
+    private void refuseIfCarried(TablePair pair, boolean narrowed, String which) {
+        carrier(pair, replicators).filter(any -> narrowed).ifPresent(carrier -> {
+            throw TandemException.refused(
+                    "BAD_REQUEST",
+                    "job %s repairs all columns and rows of %s, %s, or write a --script"
+                            .formatted(carrier.job(), pair.name(), which));
+        });
     }
 
     SyncReport run(DataReport before, List<TableRun> all, Supplier<DataReport> verify) {
@@ -93,6 +95,10 @@ final class Sync {
         }
         List<String> keptIn = new ArrayList<>();
         if (order.execute()) {
+            tables.forEach(table -> refuseIfCarried(
+                    table.run.pair,
+                    table.run.counts().tolerated() > 0,
+                    "also those that are tolerated; set the tolerances to 0"));
             Map<Boolean, List<Mending>> byCarried =
                     tables.stream().collect(Collectors.partitioningBy(table -> isCarried(table.run.pair)));
             resync(requireNonNull(byCarried.get(true))).ifPresent(keptIn::add);
