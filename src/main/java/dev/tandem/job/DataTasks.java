@@ -9,6 +9,7 @@ import dev.tandem.compare.SyncOrder;
 import dev.tandem.compare.SyncReport;
 import dev.tandem.config.CompareSettings;
 import dev.tandem.config.JobSettings;
+import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoEntry;
 import dev.tandem.model.DataReport;
 import dev.tandem.model.TandemException;
@@ -79,7 +80,18 @@ public final class DataTasks implements DataOperations, AutoCloseable {
         Comparison comparison = comparison(subject, settings, execute);
         Path file = script ? Comparison.newScript(dataDir) : null;
         return begin(comparison, file, id -> {
-            SyncReport report = comparison.sync(new SyncOrder(fromSource, execute, file));
+            SyncReport report;
+            try {
+                report = comparison.sync(new SyncOrder(fromSource, execute, file));
+            } catch (TandemException e) {
+                // Some rows may have been repaired by now.
+                if (execute) {
+                    subject.info()
+                            .accept(List.of(
+                                    InfoEntry.now(InfoCode.ROWS_UNCHECKED, "a sync has not ended: " + e.getMessage())));
+                }
+                throw e;
+            }
             subject.info().accept(DataEntries.of(report));
             return new Task(id, true, comparison.progress(), null, null, report);
         });
