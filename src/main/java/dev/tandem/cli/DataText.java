@@ -31,7 +31,7 @@ final class DataText {
         return lines;
     }
 
-    static String verdict(DataReport report) {
+    private static String verdict(DataReport report) {
         return String.format(
                 Locale.ROOT,
                 "%s and %s%s: %s. Rows: %s. %.1f s",
@@ -43,7 +43,7 @@ final class DataText {
                 Duration.between(report.started(), report.ended()).toMillis() / 1000.0);
     }
 
-    static List<String> tables(DataReport report) {
+    private static List<String> tables(DataReport report) {
         return report.tables().isEmpty()
                 ? List.of()
                 : Columns.aligned(

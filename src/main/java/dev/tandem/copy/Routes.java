@@ -106,8 +106,7 @@ final class Routes {
         List<Target.Cell> cells = columns.stream()
                 .filter(partners::containsKey)
                 .map(column -> cell(item, column, requireNonNull(partners.get(column))))
-                .filter(cell -> !cell.to().has(Attribute.GENERATED_AS)
-                        && !cell.to().text(Attribute.CLAUSES).contains("GENERATED ALWAYS AS ROW"))
+                .filter(cell -> !cell.to().isComputed())
                 .toList();
         if (cells.isEmpty() && !choice.own.catalog().columns(item.own()).isEmpty()) {
             throw new MisfitException(item.own() + " has no column left to copy; exclude the whole of it");

@@ -77,14 +77,15 @@ public abstract class SqlMender implements Mender {
     @Override
     public String insert(Table table, Row row) {
         List<@Nullable String> values = row.texts();
+        List<Integer> written = written(table);
         return "INSERT INTO %s (%s)%s VALUES (%s)"
                 .formatted(
                         name(table.relation().name()),
-                        written(table).stream()
+                        written.stream()
                                 .map(place -> name(table.columns().get(place).name()))
                                 .collect(joining(", ")),
                         insertClause(),
-                        written(table).stream()
+                        written.stream()
                                 .map(place -> literal(table.columns().get(place), values.get(place)))
                                 .collect(joining(", ")));
     }
@@ -94,9 +95,13 @@ public abstract class SqlMender implements Mender {
     public String update(Table table, Row seen, Row row) {
         List<@Nullable String> old = seen.texts();
         List<@Nullable String> values = row.texts();
+        Set<String> changed = IntStream.range(0, values.size())
+                .filter(place -> !Objects.equals(old.get(place), values.get(place)))
+                .mapToObj(place -> table.columns().get(place).name())
+                .collect(Collectors.toSet());
         String assignments = written(table).stream()
                 .filter(place -> place >= table.keys()
-                        && (!Objects.equals(old.get(place), values.get(place))
+                        && (changed.contains(table.columns().get(place).name())
                                 || table.columns().get(place).type().family().isMoment()))
                 .map(place -> name(table.columns().get(place).name()) + " = "
                         + literal(table.columns().get(place), values.get(place)))
@@ -104,10 +109,6 @@ public abstract class SqlMender implements Mender {
         if (assignments.isEmpty()) {
             throw new MisfitException("only a generated column differs; make its expression the same on both sides");
         }
-        Set<String> changed = IntStream.range(0, values.size())
-                .filter(place -> !Objects.equals(old.get(place), values.get(place)))
-                .mapToObj(place -> table.columns().get(place).name())
-                .collect(Collectors.toSet());
         return "UPDATE " + table.relation().from() + " SET " + assignments + " WHERE "
                 + guarded(
                         table,

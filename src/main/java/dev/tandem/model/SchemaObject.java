@@ -55,6 +55,11 @@ public record SchemaObject(
         return new SchemaObject(id, kind, parent, name, Map.copyOf(merged));
     }
 
+    /** Whether this is a column whose values the server works out, so that it cannot be written. */
+    public boolean isComputed() {
+        return has(Attribute.GENERATED_AS) || text(Attribute.CLAUSES).contains("GENERATED ALWAYS AS ROW");
+    }
+
     /** Whether this is a table with rows of its own, which a partitioned table is not. */
     public boolean holdsRows() {
         return kind == ObjectKind.TABLE && !has(Attribute.PARTITION_BY);

@@ -48,8 +48,7 @@ public interface Probe extends AutoCloseable {
         }
 
         public boolean isComputed() {
-            return object.has(Attribute.GENERATED_AS)
-                    || object.text(Attribute.CLAUSES).contains("GENERATED ALWAYS AS ROW");
+            return object.isComputed();
         }
     }
 

@@ -51,7 +51,7 @@ final class MySqlProbe extends SqlProbe {
         org.mariadb.jdbc.HostAddress address =
                 node.connections().configuration().addresses().get(0);
         return new Probe.Server(
-                product() + " " + node.server().version(),
+                node.server().product() + " " + node.server().version(),
                 address.host + ":" + address.port + "/" + node.connections().database(),
                 "",
                 unlessRejected(
@@ -63,10 +63,6 @@ final class MySqlProbe extends SqlProbe {
     /** Only a user who may read the whole of a database is told that a table is not in it. */
     private static boolean isDenial(DatabaseException refusal) {
         return Errors.number(refusal) != Errors.NO_TABLE && Errors.number(refusal) != Errors.NO_DATABASE;
-    }
-
-    private String product() {
-        return node.server().isMariaDb() ? "MariaDB" : "MySQL";
     }
 
     @Override
@@ -135,7 +131,9 @@ final class MySqlProbe extends SqlProbe {
         if (declared.matches("(\\w*int|decimal|date|timestamp|(var)?binary).*") && !declared.contains("point")) {
             order = BY_VALUE;
         } else if (declared.matches("(var)?char.*") && !collation.isEmpty()) {
-            order = (BY_CODE_POINT.matcher(collation).matches() ? BY_BYTES : product() + " " + collation)
+            order = (BY_CODE_POINT.matcher(collation).matches()
+                            ? BY_BYTES
+                            : node.server().product() + " " + collation)
                     + (type.family() == Family.CHAR ? " padded" : "");
         }
         return new Column(object, type, order);

@@ -43,7 +43,7 @@ final class MySqlSite implements Site {
 
     @Override
     public String product() {
-        return node.server().isMariaDb() ? "MariaDB" : "MySQL";
+        return node.server().product();
     }
 
     @Override

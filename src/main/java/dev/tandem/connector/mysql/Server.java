@@ -80,6 +80,10 @@ final class Server {
         return version;
     }
 
+    String product() {
+        return isMariaDb() ? "MariaDB" : "MySQL";
+    }
+
     boolean isMariaDb() {
         return version.contains("MariaDB");
     }

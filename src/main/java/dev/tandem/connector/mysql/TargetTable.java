@@ -58,7 +58,7 @@ record TargetTable(
                     throw new MisfitException("on " + node + ", " + trigger.problem() + "; " + Trigger.FIX);
                 });
         Function<String, Optional<Codec>> writable = name -> table.part(ObjectKind.COLUMN, name)
-                .filter(column -> !isComputed(column))
+                .filter(column -> !column.isComputed())
                 .map(Codec::new);
         List<Optional<Codec>> key = shape.keyNames().stream().map(writable).toList();
         if (!shape.isKeyless() && key.stream().anyMatch(Optional::isEmpty)) {
@@ -66,7 +66,7 @@ record TargetTable(
         }
         List<SchemaObject> own = table.columns().stream()
                 .filter(column ->
-                        !isComputed(column) && shape.columnNames().stream().noneMatch(column.name()::equalsIgnoreCase))
+                        !column.isComputed() && shape.columnNames().stream().noneMatch(column.name()::equalsIgnoreCase))
                 .toList();
         List<SchemaObject> unique = Stream.concat(
                         table.ofKind(ObjectKind.PRIMARY_KEY).stream(), table.ofKind(ObjectKind.UNIQUE_KEY).stream())
@@ -96,11 +96,6 @@ record TargetTable(
                         || unique.stream()
                                 .noneMatch(found ->
                                         Set.copyOf(found.list(Attribute.KEY)).equals(Set.copyOf(shape.keyNames()))));
-    }
-
-    private static boolean isComputed(SchemaObject column) {
-        return column.has(Attribute.GENERATED_AS)
-                || column.text(Attribute.CLAUSES).contains("GENERATED ALWAYS AS ROW");
     }
 
     String name() {
