@@ -10,7 +10,8 @@ CREATE TABLE tandem.checkpoint (
     applied_time bigint     NOT NULL,
     floor        bigint     NOT NULL,
     floor_time   bigint     NOT NULL,
-    resume       mediumtext NOT NULL  -- what the source needs beside the floor to go on from there
+    resume       mediumtext NOT NULL, -- what the source needs beside the floor to go on from there
+    witness      bigint     NOT NULL  -- a number that the source has stored, and that only a restore can lower
 ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 CREATE TABLE tandem.applied_batch (
@@ -76,8 +77,31 @@ CREATE TABLE tandem.conflict (
     written_on  varchar(40)  NOT NULL,
     operation   varchar(10)  NOT NULL,
     lost_row    longtext     NOT NULL,
+    kept_row    longtext,              -- what this node had under the key instead
+    state       varchar(20)  NOT NULL,
+    written_at  bigint       NOT NULL, -- microseconds since 1970, or 0
+    table_id    varchar(255) NOT NULL,
+    place       longtext     NOT NULL, -- the table and the key, as JSON
+    digest      char(32)     NOT NULL, -- of the place
+    rivals      longtext     NOT NULL,
     id          bigint AUTO_INCREMENT PRIMARY KEY,
-    KEY (recorded_at)
+    KEY (recorded_at),
+    KEY (job, state, digest)
+) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+
+-- What the source's DDL did between the floor and the applied position, where the log alone would not tell a second time.
+CREATE TABLE tandem.ddl_trail (
+    job      varchar(128),
+    position bigint,
+    steps    longtext NOT NULL,
+    PRIMARY KEY (job, position)
+) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+
+CREATE TABLE tandem.note (
+    job   varchar(128),
+    name  varchar(20),
+    value mediumtext NOT NULL,
+    PRIMARY KEY (job, name)
 ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 CREATE TABLE tandem.marker (

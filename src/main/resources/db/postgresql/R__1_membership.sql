@@ -37,6 +37,12 @@ BEGIN
         ORDER BY c.job);
 END $$;
 
+-- What an update added to a counter is only known from the whole old row.
+CREATE OR REPLACE FUNCTION tandem.has_counters(relation oid) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM tandem.capture, (SELECT relation UNION SELECT pg_partition_ancestors(relation)::oid) AS line (id)
+                   WHERE array_to_string((pg_identify_object_as_address('pg_class'::regclass, id, 0)).object_names, '.') ~* counted)
+$$;
+
 -- The index that tells rows apart at every moment of a transaction, if there is one.
 CREATE OR REPLACE FUNCTION tandem.key_index(relation oid) RETURNS oid LANGUAGE plpgsql STABLE AS $$
 BEGIN
@@ -130,7 +136,7 @@ BEGIN
         WHEN 'd' THEN (SELECT bool_or(indisprimary) FROM pg_index WHERE indexrelid = tandem.key_index(relation))
     END, false);
     -- With partial rows, two nodes that settle a conflict would each keep their own out-of-line value.
-    override := jobs <> '{}' AND own <> 'f' AND full_works AND (NOT own_works OR (class.reltoastrelid <> 0
+    override := jobs <> '{}' AND own <> 'f' AND full_works AND (NOT own_works OR tandem.has_counters(relation) OR (class.reltoastrelid <> 0
         AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = relation AND attstorage <> 'p' AND NOT attisdropped)
         AND EXISTS (SELECT FROM tandem.capture WHERE job = ANY (jobs) AND two_way)));
 

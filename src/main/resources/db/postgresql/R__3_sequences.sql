@@ -43,6 +43,8 @@ DECLARE
     step    numeric;
     ceiling numeric;
     split   numeric;
+    lane    tandem.lane;
+    width   numeric;
     lowest  numeric;
     highest numeric;
     counter numeric;
@@ -58,8 +60,10 @@ BEGIN
     step := abs(s.seqincrement);
     ceiling := least(greatest(way * s.seqmax::numeric, way * s.seqmin::numeric), tandem.column_ceiling(id, way * r.base::numeric));
     split := way * r.base::numeric + ceil((ceiling - way * r.base::numeric) / 2 / step) * step;
-    lowest := CASE WHEN r.is_upper THEN split ELSE least(way * s.seqmax::numeric, way * s.seqmin::numeric) END;
-    highest := CASE WHEN r.is_upper THEN ceiling ELSE split - 1 END;
+    SELECT * INTO lane FROM tandem.lane;
+    width := floor((ceiling - split) / lane.lanes / step) * step;
+    lowest := CASE WHEN r.is_upper THEN split + lane.number * width ELSE least(way * s.seqmax::numeric, way * s.seqmin::numeric) END;
+    highest := CASE WHEN NOT r.is_upper THEN split - 1 WHEN lane.number + 1 = lane.lanes THEN ceiling ELSE lowest + width - 1 END;
     UPDATE tandem.sequence_range SET low = lowest, high = highest
     WHERE sequence_id = id AND (low, high) IS DISTINCT FROM (lowest, highest);
 

@@ -69,6 +69,33 @@ BEGIN
         'recomputed', ARRAY(SELECT tandem.id('pg_class', id) FROM unnest(joined) id WHERE pg_relation_size(id) > 0));
 END $$;
 
+-- Takes a job's changed selection, and records its effect as a statement's would be.
+CREATE OR REPLACE FUNCTION tandem.reselect(own_job text, now_included text, now_excluded text, now_counted text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    relations oid[];
+    had       oid[];
+    counted   oid[];
+    changed   oid[];
+    locked    regclass;
+BEGIN
+    IF EXISTS (SELECT FROM tandem.capture c WHERE c.job = own_job
+               AND (c.included, c.excluded, c.counted) = (now_included, now_excluded, now_counted)) THEN
+        RETURN;
+    END IF;
+    relations := ARRAY(SELECT oid FROM pg_class WHERE relkind IN ('r', 'p', 'v', 'm') AND tandem.is_user_schema(relnamespace));
+    had := ARRAY(SELECT id FROM unnest(relations) id WHERE own_job = ANY (tandem.jobs_of(id)));
+    counted := ARRAY(SELECT id FROM unnest(relations) id WHERE tandem.has_counters(id));
+    UPDATE tandem.capture SET included = now_included, excluded = now_excluded, counted = now_counted WHERE job = own_job;
+    changed := ARRAY(SELECT id FROM unnest(relations) id
+                     WHERE (id = ANY (had)) <> (own_job = ANY (tandem.jobs_of(id))) OR (id = ANY (counted)) <> tandem.has_counters(id));
+    -- A transaction that wrote before a table was published must have ended before that table is copied.
+    FOR locked IN SELECT oid FROM pg_class WHERE oid = ANY (changed) AND relkind = 'r' LOOP
+        EXECUTE format('LOCK TABLE ONLY %s IN ACCESS EXCLUSIVE MODE', locked);
+    END LOOP;
+    PERFORM tandem.log('SELECTION', tandem.survey(tandem.reach(changed)) || '{"last": true}');
+END $$;
+
 -- The relations that a command on these can reach: descendants, owned sequences, and holders of rebuilt foreign keys.
 CREATE OR REPLACE FUNCTION tandem.reach(relations oid[]) RETURNS oid[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -235,11 +262,17 @@ END $$;
 
 -- A rewrite logs no rows. Reason 2 is a default evaluated per row; reason 4 is a type change.
 CREATE OR REPLACE FUNCTION tandem.record_rewrite(tag text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    id text := tandem.id('pg_class', pg_event_trigger_table_rewrite_oid());
 BEGIN
     IF (pg_event_trigger_table_rewrite_reason() & 2 <> 0
         OR (pg_event_trigger_table_rewrite_reason() & 4 <> 0 AND tandem.statement_text() ~* '\musing\M'))
        AND EXISTS (SELECT FROM tandem.member WHERE table_id = pg_event_trigger_table_rewrite_oid()) THEN
-        PERFORM tandem.log(tag, jsonb_build_object('recomputed', ARRAY[tandem.id('pg_class', pg_event_trigger_table_rewrite_oid())]));
+        PERFORM tandem.log(tag, jsonb_build_object('recomputed', ARRAY[id], 'objects', ARRAY(
+            -- Anything but a plain cast gives values that rows from the other node would not get.
+            SELECT jsonb_build_object('id', id, 'attributes', jsonb_build_object('conversion', clock_timestamp()))
+            WHERE pg_event_trigger_table_rewrite_reason() & 4 <> 0
+              AND tandem.statement_text() ~* '\musing\M(?!\s+"?\w+"?\s*::[\w\s."]+(\([\d,\s]*\))?(\[\])?\s*([,;"]|$|PL/pgSQL))')));
     END IF;
 END $$;
 

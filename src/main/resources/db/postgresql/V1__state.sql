@@ -9,7 +9,8 @@ CREATE TABLE tandem.checkpoint (
     applied_time bigint  NOT NULL,
     floor        bigint  NOT NULL,
     floor_time   bigint  NOT NULL,
-    resume       text    NOT NULL -- what the source needs beside the floor to go on from there
+    resume       text    NOT NULL, -- what the source needs beside the floor to go on from there
+    witness      bigint  NOT NULL  -- a number that the source has stored, and that only a restore can lower
 );
 
 CREATE TABLE tandem.applied_batch (
@@ -66,9 +67,33 @@ CREATE TABLE tandem.conflict (
     reason      text        NOT NULL,
     written_on  text        NOT NULL,
     operation   text        NOT NULL,
-    lost_row    text        NOT NULL
+    lost_row    text        NOT NULL,
+    kept_row    text,                 -- what this node had under the key instead
+    state       text        NOT NULL,
+    written_at  bigint      NOT NULL, -- microseconds since 1970, or 0
+    table_id    text        NOT NULL,
+    place       text        NOT NULL, -- the table and the key, as JSON
+    digest      text        NOT NULL, -- of the place
+    rivals      text        NOT NULL,
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY
 );
 CREATE INDEX ON tandem.conflict (recorded_at);
+CREATE INDEX ON tandem.conflict (job, state, digest) WHERE state IN ('parked', 'settling');
+
+-- What the source's DDL did between the floor and the applied position, where the log alone would not tell a second time.
+CREATE TABLE tandem.ddl_trail (
+    job      text,
+    position bigint,
+    steps    text NOT NULL,
+    PRIMARY KEY (job, position)
+);
+
+CREATE TABLE tandem.note (
+    job   text,
+    name  text,
+    value text NOT NULL,
+    PRIMARY KEY (job, name)
+);
 
 CREATE TABLE tandem.marker (job text NOT NULL);
 ALTER TABLE tandem.marker REPLICA IDENTITY FULL;
@@ -83,6 +108,11 @@ CREATE TABLE tandem.sequence_range (
     last_seen   bigint
 );
 
+-- With more than two nodes, the upper half of each sequence is cut into lanes.
+CREATE TABLE tandem.lane (number integer NOT NULL, lanes integer NOT NULL);
+INSERT INTO tandem.lane VALUES (0, 1);
+ALTER TABLE tandem.lane REPLICA IDENTITY FULL;
+
 -- What a job keeps on the node that it reads from.
 
 CREATE TABLE tandem.capture (
@@ -91,7 +121,8 @@ CREATE TABLE tandem.capture (
     included    text    NOT NULL,
     excluded    text    NOT NULL,
     two_way     boolean NOT NULL,
-    job_user    name    NOT NULL
+    job_user    name    NOT NULL,
+    counted     text    NOT NULL -- the tables that have counter columns
 );
 
 CREATE TABLE tandem.member (

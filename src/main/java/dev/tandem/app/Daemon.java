@@ -4,6 +4,7 @@ import dev.tandem.config.Settings;
 import dev.tandem.job.DataDirectory;
 import dev.tandem.job.Jobs;
 import dev.tandem.model.TandemException;
+import dev.tandem.web.ConflictsController;
 import dev.tandem.web.DataController;
 import dev.tandem.web.DdlController;
 import dev.tandem.web.DefinitionsController;
@@ -11,6 +12,7 @@ import dev.tandem.web.JobMetrics;
 import dev.tandem.web.JobsController;
 import dev.tandem.web.JobsHealth;
 import dev.tandem.web.Problems;
+import dev.tandem.web.RecoveryController;
 import dev.tandem.web.TokenFilter;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -39,6 +41,8 @@ import org.springframework.core.env.MapPropertySource;
     JobsController.class,
     DefinitionsController.class,
     DdlController.class,
+    ConflictsController.class,
+    RecoveryController.class,
     DataController.class,
     Problems.class,
     JobsHealth.class,

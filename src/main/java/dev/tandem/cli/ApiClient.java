@@ -2,6 +2,7 @@ package dev.tandem.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tandem.job.ConflictOperations;
 import dev.tandem.job.DataDirectory;
 import dev.tandem.job.DataOperations;
 import dev.tandem.job.DdlOperations;
@@ -9,6 +10,7 @@ import dev.tandem.job.JobOperations;
 import dev.tandem.job.JobStatus;
 import dev.tandem.job.Operations;
 import dev.tandem.job.Problem;
+import dev.tandem.job.Recovery;
 import dev.tandem.job.Teardown;
 import dev.tandem.job.WaitResult;
 import dev.tandem.model.TandemException;
@@ -49,12 +51,21 @@ final class ApiClient implements Operations {
 
     @Override
     public WaitResult await(String job, Duration timeout) {
-        boolean brief = timeout.toSeconds() < 100;
-        return call(
-                "POST",
-                path(job) + "/wait?timeout="
-                        + (brief ? timeout.toMillis() + "ms" : Math.min(timeout.toSeconds(), 999_999) + "s"),
-                WaitResult.class);
+        return call("POST", path(job) + "/wait?timeout=" + time(timeout), WaitResult.class);
+    }
+
+    static String time(Duration time) {
+        return time.toSeconds() < 100 ? time.toMillis() + "ms" : Math.min(time.toSeconds(), 999_999) + "s";
+    }
+
+    @Override
+    public ConflictOperations conflicts() {
+        return new ConflictClient(this);
+    }
+
+    @Override
+    public Recovery recovery() {
+        return new RecoveryClient(this);
     }
 
     @Override

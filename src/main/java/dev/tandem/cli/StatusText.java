@@ -1,6 +1,7 @@
 package dev.tandem.cli;
 
 import dev.tandem.job.JobStatus;
+import dev.tandem.job.Usage;
 import dev.tandem.replicate.DirectionStatus;
 import dev.tandem.schema.compare.DdlReport;
 import dev.tandem.state.TableState;
@@ -29,6 +30,11 @@ final class StatusText {
                             : ""));
         }
         job.directions().forEach(direction -> lines.addAll(of(direction)));
+        job.budgets().stream().filter(Usage::isHalfUsed).forEach(usage -> lines.add("  " + usage));
+        job.directions().stream()
+                .filter(direction -> direction.parkedRows() > 0)
+                .forEach(direction -> lines.add("  Rows parked on %s: %d (see 'tandem conflicts list %s')"
+                        .formatted(direction.target(), direction.parkedRows(), job.name())));
         job.directions().stream()
                 .filter(direction -> direction.heldEvents() + direction.failedEvents() > 0)
                 .forEach(direction ->

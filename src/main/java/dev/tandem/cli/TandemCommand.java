@@ -48,7 +48,16 @@ import tools.jackson.databind.json.JsonMapper;
 @Command(
         name = "tandem",
         description = "Keeps databases in step while both take writes, schema changes included.",
-        subcommands = {JobCommand.class, CompareCommand.class, SyncCommand.class, DdlCommand.class},
+        subcommands = {
+            JobCommand.class,
+            CompareCommand.class,
+            SyncCommand.class,
+            DdlCommand.class,
+            ConflictsCommand.class,
+            RecoveryCommands.Switchover.class,
+            RecoveryCommands.Detach.class,
+            RecoveryCommands.Rejoin.class
+        },
         footer = {
             "",
             "Examples:",
@@ -250,10 +259,7 @@ public final class TandemCommand {
                             defaultValue = "60s",
                             description = "Such as 500ms, 90s or 5m. Default: 60s")
                     String timeout) {
-        Instant deadline = Instant.now()
-                .plus(Durations.parse(timeout)
-                        .orElseThrow(() -> TandemException.refused(
-                                "BAD_USAGE", "--timeout must be a length of time such as 500ms, 90s or 5m")));
+        Instant deadline = Instant.now().plus(time("--timeout", timeout));
         WaitResult result = awaitWithDaemon(job, deadline);
         boolean clean = result.caughtUp() && result.job().clean();
         boolean ended = result.job().state() == JobStatus.State.FAILED
@@ -272,6 +278,12 @@ public final class TandemCommand {
         lines.addAll(StatusText.of(result.job()));
         print(result, lines);
         return ended ? exitStatus(result.job(), false) : clean ? CLEAN : FINDINGS;
+    }
+
+    static Duration time(String option, String given) {
+        return Durations.parse(given)
+                .orElseThrow(() -> TandemException.refused(
+                        "BAD_USAGE", option + " must be a length of time such as 500ms, 90s or 5m"));
     }
 
     /** The daemon may still be starting, or be restarted meanwhile. */

@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.springframework.util.unit.DataSize;
 
 /** Reads the parts of tandem.yml that are about DDL events and the info file. */
 final class DdlSections {
@@ -143,14 +142,7 @@ final class DdlSections {
                         .toArray(String[]::new));
         return new InfoSettings(
                 info.choice("format", fallback.json(), Map.of("text", false, "json", true)),
-                info.parsed(
-                        "max-size",
-                        fallback.maxBytes(),
-                        text -> Optional.of(text)
-                                .filter(size -> size.matches("[1-9]\\d{0,5} ?[kmg]b"))
-                                .map(size -> DataSize.parse(size.toUpperCase(Locale.ROOT))
-                                        .toBytes()),
-                        "a size such as 500KB or 10MB"),
+                info.size("max-size", fallback.maxBytes()),
                 info.number("keep", fallback.keep(), 1, 1000),
                 Stream.of(InfoSettings.Group.values())
                         .filter(group ->

@@ -9,8 +9,8 @@ import dev.tandem.model.TandemException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +30,7 @@ public record JobSettings(
         Map<String, String> roleMap,
         int copyWorkers,
         Duration conflictRetention,
+        Budgets budgets,
         DdlSettings ddl,
         InfoSettings info,
         ValueSettings values,
@@ -57,20 +58,20 @@ public record JobSettings(
 
     /** The settings that the state on the nodes is only valid for. */
     public String definition() {
-        return "source %s, target %s, bidirectional %s, tables %s, exclude-tables %s"
-                        .formatted(
-                                withCapture(source),
-                                withCapture(target),
-                                bidirectional,
-                                new TreeSet<>(tables.included()),
-                                new TreeSet<>(tables.excluded()))
+        return "source %s, target %s, bidirectional %s"
+                        .formatted(withCapture(source), withCapture(target), bidirectional)
                 + scopes.mapping();
     }
 
     /** Changes when the job is edited in a way that bears on its tables or its runs. */
     public String fingerprint() {
         return UUID.nameUUIDFromBytes(String.join(
-                                " ", definition(), scopes.toString(), schemaHandling.label(), String.valueOf(schedule))
+                                " ",
+                                definition(),
+                                tables.toString(),
+                                scopes.toString(),
+                                schemaHandling.label(),
+                                String.valueOf(schedule))
                         .getBytes(UTF_8))
                 .toString();
     }
@@ -95,21 +96,37 @@ public record JobSettings(
     }
 
     public JobSettings selecting(TableSelection other) {
+        return with(source, target, other, roleMap);
+    }
+
+    /** The same job after a switchover. */
+    public JobSettings reversed() {
+        return with(
+                target,
+                source,
+                tables,
+                roleMap.entrySet().stream()
+                        .collect(Collectors.toUnmodifiableMap(
+                                Map.Entry::getValue, Map.Entry::getKey, (one, other) -> one)));
+    }
+
+    private JobSettings with(NodeSettings from, NodeSettings to, TableSelection selection, Map<String, String> roles) {
         return new JobSettings(
                 name,
                 kind,
-                source,
-                target,
+                from,
+                to,
                 bidirectional,
                 forwardDdl,
-                other,
+                selection,
                 scopes,
                 schemaHandling,
                 schedule,
                 initialCopy,
-                roleMap,
+                roles,
                 copyWorkers,
                 conflictRetention,
+                budgets,
                 ddl,
                 info,
                 values,

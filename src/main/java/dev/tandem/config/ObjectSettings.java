@@ -27,7 +27,8 @@ public record ObjectSettings(
         @Nullable Boolean sourceStaging,
         String map,
         String colocate,
-        HiveLayout layout) {
+        HiveLayout layout,
+        ConflictPolicy conflicts) {
 
     /** How a table that a job creates in Hive is laid out. */
     public record HiveLayout(String path, List<String> partitionedBy, List<String> clusteredBy, int buckets) {
@@ -44,7 +45,20 @@ public record ObjectSettings(
     /** Nothing but where a table has to lie. */
     public static ObjectSettings placed(String map, String colocate) {
         return new ObjectSettings(
-                null, "", List.of(), "", false, "", null, List.of(), null, null, map, colocate, HiveLayout.PLAIN);
+                null,
+                "",
+                List.of(),
+                "",
+                false,
+                "",
+                null,
+                List.of(),
+                null,
+                null,
+                map,
+                colocate,
+                HiveLayout.PLAIN,
+                ConflictPolicy.UNSET);
     }
 
     static ObjectSettings of(Section scope) {
@@ -79,7 +93,8 @@ public record ObjectSettings(
                         text.apply("path"),
                         SettingsFile.patterns(scope, "partitioned-by"),
                         SettingsFile.patterns(scope, "clustered-by"),
-                        scope.number("buckets", 0, 1, 100_000)));
+                        scope.number("buckets", 0, 1, 100_000)),
+                ConflictPolicy.of(scope));
     }
 
     /** These settings, and the wider scope's wherever these say nothing. Exclusions and conditions add up. */
@@ -99,7 +114,8 @@ public record ObjectSettings(
                 sourceStaging != null ? sourceStaging : wider.sourceStaging,
                 either.apply(map, wider.map),
                 either.apply(colocate, wider.colocate),
-                layout.equals(HiveLayout.PLAIN) ? wider.layout : layout);
+                layout.equals(HiveLayout.PLAIN) ? wider.layout : layout,
+                conflicts.within(wider.conflicts));
     }
 
     /** The condition that two hold, of which either may be empty. */

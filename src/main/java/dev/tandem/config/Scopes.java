@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +38,19 @@ public record Scopes(
                         Stream.of("compare-ddl", "rename"),
                         copies
                                 ? ObjectSettings.OF_LOADING.stream()
-                                : kind == JobSettings.Kind.COMPARE ? Stream.of("map", "colocate") : Stream.empty())
+                                : kind == JobSettings.Kind.COMPARE ? Stream.of("map", "colocate") : Stream.of("winner"))
                 .toList();
         List<String> ofObject = Stream.of(
-                        shared, List.of("exclude-columns"), copies ? ObjectSettings.OF_ONE_OBJECT : List.<String>of())
+                        shared,
+                        List.of("exclude-columns"),
+                        copies
+                                ? ObjectSettings.OF_ONE_OBJECT
+                                : kind == JobSettings.Kind.REPLICATE ? List.of("counters") : List.<String>of())
                 .flatMap(List::stream)
                 .toList();
+        Consumer<Section> check =
+                scope -> ConflictPolicy.check(scope, job.flag("bidirectional", false), source, target);
+        check.accept(job);
         return new Scopes(
                 root.text("compare-ddl")
                         .map(given -> root.flag("compare-ddl", true))
@@ -51,16 +59,23 @@ public record Scopes(
                 entries(
                         job.section("schemas"),
                         shared,
+                        check,
                         name -> source.pattern(name + ".").replaceFirst("\\.$", "")),
-                entries(job.section("objects"), ofObject, name -> TableSelection.qualified(source.pattern(name))),
+                entries(
+                        job.section("objects"),
+                        ofObject,
+                        check,
+                        name -> TableSelection.qualified(source.pattern(name))),
                 target.soleDatabase());
     }
 
     private static Map<String, ObjectSettings> entries(
-            Section section, List<String> keys, UnaryOperator<String> spelling) {
+            Section section, List<String> keys, Consumer<Section> check, UnaryOperator<String> spelling) {
         Map<String, ObjectSettings> entries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (String name : section.keys()) {
-            ObjectSettings entry = ObjectSettings.of(section.section(name).allowing(keys.toArray(String[]::new)));
+            Section scope = section.section(name).allowing(keys.toArray(String[]::new));
+            check.accept(scope);
+            ObjectSettings entry = ObjectSettings.of(scope);
             if (name.contains("*") && !(entry.rename() + entry.toTable()).isEmpty()) {
                 throw section.error(name, "is a pattern, so it cannot have one new name; name each table");
             } else if (entries.put(spelling.apply(name.strip()), entry) != null) {
@@ -142,5 +157,30 @@ public record Scopes(
                                 ? ""
                                 : " without " + new TreeSet<>(entry.getValue().excludedColumns())))
                 .collect(joining());
+    }
+
+    /** The conflict policies that are given, by a pattern for the tables that each is about. */
+    public Map<String, ConflictPolicy> policies() {
+        Map<String, ConflictPolicy> policies = new TreeMap<>(Map.of("*", job.conflicts()));
+        schemas.forEach((schema, settings) -> policies.put(schema + ".*", settings.conflicts()));
+        objects.forEach((pattern, settings) ->
+                policies.merge(pattern, settings.conflicts(), (wider, own) -> own.within(wider)));
+        policies.values().removeIf(ConflictPolicy.UNSET::equals);
+        return policies;
+    }
+
+    /** Patterns for the tables with counters, under their names on either node. */
+    public List<String> counted() {
+        return objects.entrySet().stream()
+                .filter(entry -> !entry.getValue().conflicts().counters().isEmpty())
+                .flatMap(entry -> Stream.of(
+                        entry.getKey(),
+                        onTarget(new TableName(
+                                        entry.getKey()
+                                                .substring(0, entry.getKey().indexOf('.')),
+                                        entry.getKey().substring(entry.getKey().indexOf('.') + 1)))
+                                .toString()))
+                .distinct()
+                .toList();
     }
 }

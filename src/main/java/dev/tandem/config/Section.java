@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.apache.commons.text.StringSubstitutor;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.unit.DataSize;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -247,5 +248,16 @@ final class Section {
                 ? ""
                 : " line " + (place.getStartMark().getLine() + 1);
         return TandemException.refused("BAD_CONFIGURATION", file + line + ": " + text);
+    }
+
+    long size(String key, long fallback) {
+        return parsed(
+                key,
+                fallback,
+                text -> Optional.of(text)
+                        .filter(size -> size.matches("[1-9]\\d{0,5} ?[kmgt]b"))
+                        .map(size ->
+                                DataSize.parse(size.toUpperCase(Locale.ROOT)).toBytes()),
+                "a size such as 500KB, 10MB or 50GB");
     }
 }

@@ -329,7 +329,8 @@ final class BatchRunner implements Runner {
                     List.of(),
                     null,
                     null,
-                    null);
+                    null,
+                    List.of());
         }
     }
 
@@ -350,7 +351,8 @@ final class BatchRunner implements Runner {
                 List.of(),
                 last.orElse(null),
                 job.schedule() == null ? null : timing(job.schedule(), state == JobStatus.State.RUNNING),
-                null);
+                null,
+                List.of());
     }
 
     /** A job is overdue from the first time in its schedule after its last good run. One that runs has until the time after that. */

@@ -7,6 +7,7 @@ import dev.tandem.copy.Copy;
 import dev.tandem.copy.Progress;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.NodePair;
+import dev.tandem.replicate.apply.KeyPlan;
 import dev.tandem.replicate.start.Prerequisites;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Finding;
@@ -31,6 +32,7 @@ public final class Check {
     public static Report run(Collection<JobSettings> jobs) {
         Set<Finding> findings = new LinkedHashSet<>();
         boolean complete = true;
+        KeyPlan keys = new KeyPlan(() -> List.copyOf(jobs));
         for (JobSettings job : jobs) {
             if (!job.replicates()) {
                 complete &= checkRun(job, findings);
@@ -41,7 +43,7 @@ public final class Check {
                 Optional<Inspection> source = inspect(job, nodes.source(), true, findings);
                 Optional<Inspection> target = inspect(job, nodes.target(), false, findings);
                 if (source.isPresent() && target.isPresent()) {
-                    Prerequisites prerequisites = new Prerequisites(job, source.get(), target.get());
+                    Prerequisites prerequisites = new Prerequisites(job, source.get(), target.get(), keys);
                     findings.addAll(prerequisites.ofEveryStart());
                     findings.addAll(prerequisites.ofFirstStart());
                 } else {

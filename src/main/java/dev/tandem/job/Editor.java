@@ -9,6 +9,7 @@ import dev.tandem.copy.Comparisons;
 import dev.tandem.copy.RunReport;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.NodePair;
+import dev.tandem.replicate.Turn;
 import dev.tandem.repository.JobStore;
 import dev.tandem.schema.compare.DdlReport;
 import dev.tandem.state.JobState;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@link JobOperations} in this process, one at a time. */
@@ -78,7 +80,14 @@ final class Editor implements JobOperations {
     private void retire(Runner old, JobSettings successor) {
         if (old instanceof BatchRunner batch) {
             batch.requireIdle();
-        } else if ((!successor.replicates() || !old.job().definition().equals(successor.definition()))
+        } else if ((!successor.replicates()
+                        || Stream.of(
+                                        old.job(),
+                                        old.job().bidirectional()
+                                                ? old.job()
+                                                : old.job().reversed())
+                                .map(JobSettings::definition)
+                                .noneMatch(successor.definition()::equals))
                 && hasStarted(old.job())) {
             throw TandemException.refused(
                     "JOB_CHANGED",
@@ -88,7 +97,7 @@ final class Editor implements JobOperations {
     }
 
     static boolean hasStarted(JobSettings job) {
-        try (NodePair nodes = NodePair.of(job)) {
+        try (NodePair nodes = NodePair.of(Turn.oriented(job))) {
             return nodes.target().hasState()
                     && JobState.of(nodes.target()).checkpoints().read().isPresent();
         }
@@ -103,7 +112,7 @@ final class Editor implements JobOperations {
                             ? !batch.isSuspended()
                             : known.status().state() != JobStatus.State.STOPPED)
                     .orElse(runner instanceof BatchRunner);
-            old.ifPresent(Runner::stop);
+            old.ifPresent(Runner::retire);
             registry.put(runner, read.definition());
             if (wasActive) {
                 registry.activateIfDaemon(read.job().name());
@@ -199,7 +208,7 @@ final class Editor implements JobOperations {
         if (inFile) {
             return List.of("job " + job + " stays for as long as it is in the configuration file");
         }
-        runner.ifPresent(Runner::stop);
+        runner.ifPresent(Runner::retire);
         registry.remove(job);
         return List.of();
     }

@@ -12,6 +12,7 @@ import dev.tandem.model.TandemException;
 import dev.tandem.pipeline.Decision;
 import dev.tandem.pipeline.EventEntries;
 import dev.tandem.pipeline.Gate;
+import dev.tandem.pipeline.Rulings;
 import dev.tandem.pipeline.ScriptRun;
 import dev.tandem.replicate.NodePair;
 import dev.tandem.repository.History;
@@ -68,9 +69,17 @@ final class JobDdl implements DdlOperations {
         synchronized (runner.ddlLock()) {
             try (NodePair nodes = NodePair.of(runner.job())) {
                 Gate gate = new Gate(runner.job());
-                List<EventRecord> decided = chosen(job, stored(nodes), decision, ids).stream()
-                        .map(record -> decision.on(record, gate))
-                        .toList();
+                List<EventRecord> stored = stored(nodes);
+                List<EventRecord> chosen = chosen(job, stored, decision, ids);
+                List<EventRecord> decided = decision == Decision.APPROVE
+                        ? Rulings.approve(
+                                chosen,
+                                stored,
+                                !Connector.crossesEngines(runner.job()),
+                                record -> decision.on(record, gate))
+                        : chosen.stream()
+                                .map(record -> decision.on(record, gate))
+                                .toList();
                 runner.info()
                         .write(
                                 "-",

@@ -8,19 +8,25 @@ import dev.tandem.info.InfoFile;
 import dev.tandem.model.EventRecord;
 import dev.tandem.model.TandemException;
 import dev.tandem.pipeline.Decision;
+import dev.tandem.replicate.Afresh;
+import dev.tandem.replicate.Detachment;
 import dev.tandem.replicate.DirectionStatus;
 import dev.tandem.replicate.Replication;
 import dev.tandem.replicate.Resync;
+import dev.tandem.replicate.Turn;
+import dev.tandem.replicate.apply.KeyPlan;
 import dev.tandem.replicate.apply.Tally;
 import dev.tandem.repository.History;
 import dev.tandem.schema.compare.DdlMismatch;
 import dev.tandem.spi.ChangeSource;
+import dev.tandem.spi.DatabaseException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -40,24 +46,28 @@ final class JobRunner implements Runner {
 
     private record Phase(JobStatus.State state, @Nullable TandemException problem) {}
 
-    private final JobSettings job;
+    private final Runnable onTurn;
     private final Replication.Surroundings around;
     /** One script or decision at a time. */
     private final Object ddlLock = new Object();
 
+    private volatile JobSettings job;
+    private volatile @Nullable BudgetGuard guard;
     private volatile Phase phase = new Phase(JobStatus.State.STOPPED, null);
     private volatile @Nullable Replication run;
     private CompletableFuture<Boolean> stopRequest = CompletableFuture.completedFuture(true);
     private CompletableFuture<Void> supervisor = CompletableFuture.completedFuture(null);
 
-    JobRunner(JobSettings job, Path dataDir, History history, IntSupplier jobCount) {
+    JobRunner(JobSettings job, Path dataDir, History history, IntSupplier jobCount, KeyPlan keys, Runnable onTurn) {
+        this.onTurn = onTurn;
         this.job = job;
         this.around = new Replication.Surroundings(
                 new InfoFile(dataDir, job.name(), job.info(), history::addInfo),
                 history,
                 dataDir.resolve("scratch").resolve(job.name()),
                 List.of(new Tally(), new Tally()),
-                jobCount);
+                jobCount,
+                keys);
     }
 
     @Override
@@ -81,18 +91,64 @@ final class JobRunner implements Runner {
 
     /** Does nothing to a job that runs; one that waits to try again does so at once. */
     synchronized void start() {
+        if (guard == null) {
+            guard = new BudgetGuard(this);
+        }
         if (phase.state() != JobStatus.State.RUNNING && phase.state() != JobStatus.State.STARTING) {
             restart(null);
         }
     }
 
-    private void restart(@Nullable String afreshFrom) {
+    /** After a switchover, the nodes know better than the settings which of them is the source. */
+    void orient() {
+        JobSettings oriented = Turn.oriented(job);
+        if (!oriented.equals(job)) {
+            job = oriented;
+            onTurn.run();
+        }
+    }
+
+    /** Does work while the job stands still, and then starts it, unless it was stopped. */
+    synchronized void restartAround(Runnable work) {
+        halt();
+        try {
+            work.run();
+        } finally {
+            if (phase.state() != JobStatus.State.STOPPED) {
+                restart(null);
+            }
+        }
+    }
+
+    /** Returns the nodes that could be reached. */
+    synchronized List<String> detach(String reason) {
+        halt();
+        try {
+            List<String> nodes = Detachment.detach(job, reason);
+            TandemException detached = Detachment.failure(job, reason);
+            phase = new Phase(JobStatus.State.FAILED, detached);
+            note(InfoCode.JOB_DETACHED, detached.getMessage());
+            return nodes;
+        } catch (TandemException e) {
+            restartAround(() -> {});
+            throw e;
+        }
+    }
+
+    @Override
+    public synchronized void retire() {
+        stop();
+        Optional.ofNullable(guard).ifPresent(BudgetGuard::close);
+        guard = null;
+    }
+
+    private void restart(@Nullable Afresh afresh) {
         halt();
         phase = new Phase(JobStatus.State.STARTING, null);
         CompletableFuture<Boolean> stop = new CompletableFuture<>();
         stopRequest = stop;
-        supervisor = CompletableFuture.runAsync(
-                () -> supervise(stop, afreshFrom), task -> new Thread(task, job.name()).start());
+        supervisor =
+                CompletableFuture.runAsync(() -> supervise(stop, afresh), task -> new Thread(task, job.name()).start());
     }
 
     @Override
@@ -118,8 +174,8 @@ final class JobRunner implements Runner {
         supervisor.join();
     }
 
-    private void supervise(CompletableFuture<Boolean> stop, @Nullable String afreshFrom) {
-        AtomicReference<@Nullable String> afresh = new AtomicReference<>(afreshFrom);
+    private void supervise(CompletableFuture<Boolean> stop, @Nullable Afresh wanted) {
+        AtomicReference<@Nullable Afresh> afresh = new AtomicReference<>(wanted);
         Duration pause = FIRST_PAUSE;
         do {
             Instant began = Instant.now();
@@ -143,8 +199,9 @@ final class JobRunner implements Runner {
                 .join());
     }
 
-    private Throwable runOnce(CompletableFuture<Boolean> stop, AtomicReference<@Nullable String> afresh) {
+    private Throwable runOnce(CompletableFuture<Boolean> stop, AtomicReference<@Nullable Afresh> afresh) {
         try {
+            orientIfReachable();
             Replication current = new Replication(job, around);
             run = current;
             if (stop.isDone()) {
@@ -162,6 +219,15 @@ final class JobRunner implements Runner {
             return e;
         } finally {
             run = null;
+        }
+    }
+
+    /** The start that follows says what is wrong with a node, or that the job is detached. */
+    private void orientIfReachable() {
+        try {
+            orient();
+        } catch (DatabaseException e) {
+            LOG.debug("{}", e.getMessage());
         }
     }
 
@@ -195,7 +261,8 @@ final class JobRunner implements Runner {
                 current == null ? List.of() : current.status(),
                 null,
                 null,
-                DdlMismatch.reportOf(now.problem()));
+                DdlMismatch.reportOf(now.problem()),
+                Optional.ofNullable(guard).map(BudgetGuard::usage).orElse(List.of()));
     }
 
     JobStatus awaitStarted() {
@@ -246,16 +313,7 @@ final class JobRunner implements Runner {
             current.awaitDecisions(Instant.now().plus(DECISION_PATIENCE));
             return;
         }
-        synchronized (this) {
-            halt();
-            try {
-                store.run();
-            } finally {
-                if (phase.state() != JobStatus.State.STOPPED) {
-                    restart(null);
-                }
-            }
-        }
+        restartAround(store);
         await(DECISION_PATIENCE);
         TandemException problem = phase.problem();
         if (problem != null && !problem.code().equals(Decision.JOB_STOPPED)) {
@@ -280,9 +338,8 @@ final class JobRunner implements Runner {
         awaitStarted();
         Replication current = run;
         Phase now = phase;
-        boolean gap = now.problem() != null && now.problem().code().equals(ChangeSource.GAP);
-        if (gap || (table == null && current != null && current.hasLostCatalog())) {
-            return startAfresh(requireNonNullElse(from, job.source().name()));
+        if (hasLostItsPlace() || (table == null && current != null && current.hasLostCatalog())) {
+            return startAfresh(new Afresh(requireNonNullElse(from, job.source().name()), false));
         }
         if (current == null || now.state() != JobStatus.State.RUNNING) {
             throw notRunning();
@@ -290,10 +347,16 @@ final class JobRunner implements Runner {
         return current.resync(table, List.of(), from);
     }
 
+    boolean hasLostItsPlace() {
+        TandemException problem = phase.problem();
+        return problem != null && Set.of(ChangeSource.GAP, Detachment.CODE).contains(problem.code());
+    }
+
     /** After a gap any table may lack changes, so all are copied, whichever one was named. */
-    private Resync.Started startAfresh(String from) {
+    Resync.Started startAfresh(Afresh afresh) {
+        String from = afresh.from();
         synchronized (this) {
-            restart(from);
+            restart(afresh);
         }
         JobStatus started = awaitStarted();
         DirectionStatus leading = started.directions().stream()

@@ -33,7 +33,8 @@ public record JobStatus(
         List<DirectionStatus> directions,
         @Nullable RunReport run,
         @Nullable Timing timing,
-        @Nullable DdlReport mismatch) {
+        @Nullable DdlReport mismatch,
+        List<Usage> budgets) {
 
     public enum State {
         STARTING,
@@ -64,7 +65,9 @@ public record JobStatus(
                 && (run == null
                         || (run.errors().isEmpty()
                                 && (run.data() == null || run.data().verdict() == DataReport.Verdict.EQUAL)))
-                && directions.stream().allMatch(direction -> direction.count(TableState.Status.OUT_OF_SYNC) == 0);
+                && directions.stream()
+                        .allMatch(direction ->
+                                direction.count(TableState.Status.OUT_OF_SYNC) + direction.parkedRows() == 0);
     }
 
     /** Whether, moreover, no DDL is held and no rows wait behind an event. */

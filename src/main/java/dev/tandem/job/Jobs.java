@@ -24,6 +24,7 @@ public final class Jobs implements Operations, AutoCloseable {
     private final Registry registry;
     private final Editor editor;
     private final DataTasks data;
+    private final Recovery recovery;
     private final Timer clock = new Timer("schedules", true);
 
     /** Starts nothing. */
@@ -32,6 +33,7 @@ public final class Jobs implements Operations, AutoCloseable {
         this.registry = new Registry(settings, repository);
         this.editor = new Editor(settings, registry, repository.jobs());
         this.data = new DataTasks(settings.dataDir(), this::subject);
+        this.recovery = new JobRecovery(this::replicating, registry, settings.dataDir());
     }
 
     /** Starts the replicate jobs and the schedules. Those from the repository follow as soon as it answers. */
@@ -72,6 +74,9 @@ public final class Jobs implements Operations, AutoCloseable {
     /** Without a daemon, a replicate job that is set up runs here while it is synced: only its own resync knows which writes are newer. */
     private DataTasks.Subject subject(String name) {
         Runner runner = registry.get(name);
+        if (runner instanceof JobRunner replicating && replicating.running().isEmpty()) {
+            replicating.orient();
+        }
         JobSettings job = runner.job();
         return new DataTasks.Subject(
                 job,
@@ -117,7 +122,8 @@ public final class Jobs implements Operations, AutoCloseable {
                                         List.of(),
                                         null,
                                         null,
-                                        null)))
+                                        null,
+                                        List.of())))
                 .toList();
     }
 
@@ -213,7 +219,17 @@ public final class Jobs implements Operations, AutoCloseable {
     public void close() {
         clock.cancel();
         data.close();
-        registry.all().forEach(Runner::stop);
+        registry.all().forEach(Runner::retire);
         repository.close();
+    }
+
+    @Override
+    public ConflictOperations conflicts() {
+        return new JobConflicts(this::replicating);
+    }
+
+    @Override
+    public Recovery recovery() {
+        return recovery;
     }
 }

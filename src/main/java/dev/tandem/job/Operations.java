@@ -36,4 +36,8 @@ public interface Operations {
     JobOperations jobs();
 
     DataOperations data();
+
+    ConflictOperations conflicts();
+
+    Recovery recovery();
 }

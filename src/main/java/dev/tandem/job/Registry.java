@@ -9,6 +9,7 @@ import dev.tandem.config.Rings;
 import dev.tandem.config.Settings;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.NodePair;
+import dev.tandem.replicate.apply.KeyPlan;
 import dev.tandem.repository.Repository;
 import dev.tandem.spi.Site;
 import java.util.HashMap;
@@ -36,6 +37,7 @@ final class Registry {
     private final Map<String, TandemException> broken = new TreeMap<>();
 
     private Consumer<List<JobSettings>> watcher = jobs -> {};
+    private final KeyPlan keys = new KeyPlan(this::jobs);
     private boolean loaded;
     private boolean active;
 
@@ -53,7 +55,8 @@ final class Registry {
             return new BatchRunner(job, definition, settings.dataDir(), repository, () -> replicators(job));
         }
         NodePair.of(job).close();
-        return new JobRunner(job, settings.dataDir(), repository.history(job.name()), this::replicateJobs);
+        return new JobRunner(
+                job, settings.dataDir(), repository.history(job.name()), this::replicateJobs, keys, this::tellWatcher);
     }
 
     /** The replicate jobs of this daemon whose changes may be on their way between a job's nodes. */
@@ -121,7 +124,11 @@ final class Registry {
         watcher.accept(jobs());
     }
 
-    private List<JobSettings> jobs() {
+    private synchronized void tellWatcher() {
+        watcher.accept(jobs());
+    }
+
+    private synchronized List<JobSettings> jobs() {
         return runners.values().stream().map(Runner::job).toList();
     }
 

@@ -21,4 +21,9 @@ sealed interface Runner permits JobRunner, BatchRunner {
     void activate();
 
     void stop();
+
+    /** Stops the job, and all that goes on while it is stopped. */
+    default void retire() {
+        stop();
+    }
 }

@@ -2,6 +2,8 @@ package dev.tandem.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -64,8 +66,8 @@ public final class Row {
                 | (bytes[at + 4] & 0xff);
     }
 
-    public void writeTo(ByteBuffer buffer) {
-        buffer.put(bytes, start, size());
+    public void writeTo(OutputStream out) throws IOException {
+        out.write(bytes, start, size());
     }
 
     public int size() {

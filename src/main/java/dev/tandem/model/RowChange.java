@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An insert, update or delete. {@code before} is there for a delete, and for an update that moves the row to another
- * key or sets off a cascade; without a cascade it may hold only the key columns.
+ * key, sets off a cascade or may change a counter. For a delete or a move it may hold only the key columns.
  */
 public record RowChange(
         TableShape table,
@@ -27,9 +27,7 @@ public record RowChange(
     }
 
     public static RowChange update(TableShape table, @Nullable Row before, Row after) {
-        Row whole = before == null ? after : after.completedFrom(before);
-        boolean moves = before != null && !table.keyOf(before).equals(table.keyOf(whole));
-        return new RowChange(table, Operation.UPDATE, moves ? before : null, whole);
+        return new RowChange(table, Operation.UPDATE, before, before == null ? after : after.completedFrom(before));
     }
 
     public static RowChange delete(TableShape table, Row row) {
@@ -58,5 +56,10 @@ public record RowChange(
     /** Roughly the heap that this change takes. */
     public int weight() {
         return HEAP_OVERHEAD + (before == null ? 0 : before.size()) + (after == null ? 0 : after.size());
+    }
+
+    /** Whether it is an update that gives the row another key. */
+    public boolean moves() {
+        return before != null && after != null && !table.keyOf(before).equals(table.keyOf(after));
     }
 }

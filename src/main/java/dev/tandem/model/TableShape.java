@@ -1,9 +1,14 @@
 package dev.tandem.model;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A table's name and columns at one moment of its node's log. */
 public final class TableShape {
@@ -69,6 +74,22 @@ public final class TableShape {
                 otherName,
                 columns.stream().filter(column -> !left.contains(column.name())).toList(),
                 keyNames.stream().filter(column -> !left.contains(column)).toList(),
+                keyless,
+                cascading);
+    }
+
+    /** The same table under another name, with a new name for each column, or null for one that is gone. */
+    public TableShape renamed(TableName otherName, List<@Nullable String> names) {
+        return new TableShape(
+                id,
+                otherName,
+                IntStream.range(0, columns.size())
+                        .filter(place -> names.get(place) != null)
+                        .mapToObj(place -> new Column(
+                                requireNonNull(names.get(place)),
+                                columns.get(place).type()))
+                        .toList(),
+                Arrays.stream(key).mapToObj(names::get).filter(Objects::nonNull).toList(),
                 keyless,
                 cascading);
     }

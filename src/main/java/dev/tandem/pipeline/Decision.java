@@ -15,10 +15,19 @@ public enum Decision {
     /** The code of a job that has stopped in front of an event. */
     public static final String JOB_STOPPED = "DDL_STOPPED";
 
+    /** How the reason begins for holding an event that contradicts the other node's. */
+    public static final String RIVAL = "a rival on ";
+
+    static boolean hasRival(EventRecord record) {
+        return record.outcome() == EventOutcome.HELD && record.reason().startsWith(RIVAL);
+    }
+
     /** The event as it is kept until the decision has been carried out. May call exits. */
     public EventRecord on(EventRecord record, Gate gate) {
         if (this == SKIP) {
             return record.as(EventOutcome.SKIPPED, "an operator");
+        } else if (this == RETRY && hasRival(record)) {
+            return record;
         } else if (record.outcome() == EventOutcome.STOPPED) {
             // The job meets it again when it starts.
             return this == APPROVE ? record.as(EventOutcome.CLEARED, "") : record;

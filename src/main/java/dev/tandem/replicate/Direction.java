@@ -2,6 +2,7 @@ package dev.tandem.replicate;
 
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoEntry;
+import dev.tandem.model.Conflict;
 import dev.tandem.model.EventOutcome;
 import dev.tandem.model.EventRecord;
 import dev.tandem.model.Located;
@@ -12,6 +13,7 @@ import dev.tandem.pipeline.EventStop;
 import dev.tandem.replicate.apply.Applier;
 import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.replicate.apply.Route;
+import dev.tandem.replicate.apply.RowRepair;
 import dev.tandem.replicate.apply.Tally;
 import dev.tandem.replicate.conflict.Arbiter;
 import dev.tandem.replicate.forward.EventApplier;
@@ -40,6 +42,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One direction of a running job: a thread that applies batches, copies tables and runs what it is asked to. */
 final class Direction implements Opposite {
@@ -62,8 +65,10 @@ final class Direction implements Opposite {
     private final CopyProgress progress;
     private final CopyRounds copies;
     private final Releaser releaser;
+    private final RowMender mender;
     private volatile Opposite opposite = Opposite.NONE;
     private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
+    private volatile @Nullable Thread thread;
     private long lossesReported;
     private Instant reportedAt = Instant.EPOCH;
     private Instant batchStartedAt = Instant.now();
@@ -91,6 +96,7 @@ final class Direction implements Opposite {
         this.releaser = new Releaser(ledger, catalog);
         this.progress = new CopyProgress(tally);
         this.copies = new CopyRounds(ledger, catalog, applier, arbiter, log, shared, progress);
+        this.mender = new RowMender(ledger, applier, arbiter, log, shared.turn());
         this.lossesReported = tally.writesLost();
     }
 
@@ -98,6 +104,7 @@ final class Direction implements Opposite {
     void run(Opposite other) {
         opposite = other;
         Thread self = Thread.currentThread();
+        thread = self;
         try (arbiter) {
             log.pulse();
             tally.waitingFor(
@@ -109,6 +116,7 @@ final class Direction implements Opposite {
             while (true) {
                 log.requireRunning();
                 serveRequests();
+                mender.step(opposite);
                 boolean released = releaser.step(applier.checkpoint());
                 // A released table's rows may need the events that are released after its own.
                 boolean copied = !released && copies.runIfDue(opposite);
@@ -191,12 +199,13 @@ final class Direction implements Opposite {
                             route().label(),
                             List.of(InfoEntry.now(
                                     InfoCode.CONFLICTS_SETTLED,
-                                    "%d %s on %s lost to later writes; see tandem.conflict on %s"
+                                    "%d %s on %s lost to writes on %s; see 'tandem conflicts list %s --all'"
                                             .formatted(
                                                     lost,
                                                     lost == 1 ? "write" : "writes",
                                                     route().source().name(),
-                                                    route().target().name()))));
+                                                    route().target().name(),
+                                                    route().job().name()))));
             lossesReported += lost;
             reportedAt = Instant.now();
         }
@@ -206,7 +215,25 @@ final class Direction implements Opposite {
     CompletableFuture<Boolean> submit(Consumer<Ledger> work) {
         Request request = new Request(() -> work.accept(ledger), new CompletableFuture<>());
         requests.add(request);
+        LockSupport.unpark(thread);
         return request.done();
+    }
+
+    CompletableFuture<RowRepair.Result> mend(Collection<Conflict.Place> places) {
+        CompletableFuture<RowRepair.Result> result = mender.ask(places);
+        LockSupport.unpark(thread);
+        return result;
+    }
+
+    /** Done after one try, which leaves out the rows that are being written. */
+    CompletableFuture<?> settleCounters() {
+        return arbiter.isTwoWay() && ledger.isSettling() ? mend(List.of()) : CompletableFuture.completedFuture(true);
+    }
+
+    /** Whether it has changes that it could apply without reading any further. */
+    boolean canGoOn() {
+        return log.lastChange() > applier.checkpoint().applied().position()
+                && !(arbiter.targetLog() instanceof LogReader other && other.waitsForRoom());
     }
 
     Route route() {
@@ -271,7 +298,7 @@ final class Direction implements Opposite {
                 route().target().name(),
                 settled(),
                 lag().toMillis() / 1000.0,
-                tally.waitingFor(),
+                log.waitsForRoom() ? "room in its scratch-budget" : tally.waitingFor(),
                 tally.rowsApplied(),
                 tally.rowsCopied(),
                 tally.writesLost(),
@@ -282,7 +309,8 @@ final class Direction implements Opposite {
                         .count(),
                 openEvents().stream()
                         .filter(record -> record.outcome() == EventOutcome.FAILED)
-                        .count());
+                        .count(),
+                ledger.parkedRows());
     }
 
     private Duration lag() {

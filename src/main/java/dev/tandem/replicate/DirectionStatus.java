@@ -22,7 +22,8 @@ public record DirectionStatus(
         int liveTables,
         List<Table> tables,
         long heldEvents,
-        long failedEvents) {
+        long failedEvents,
+        long parkedRows) {
     /** {@code behind} is whether a copy has yet to bring some of its changes. */
     public record Table(String name, String state, String reason, int percentCopied, long rowsCopied, boolean behind) {}
 

@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.info.InfoFile;
+import dev.tandem.model.Conflict;
 import dev.tandem.model.EventRecord;
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TandemException;
 import dev.tandem.model.Transaction;
+import dev.tandem.replicate.apply.KeyPlan;
+import dev.tandem.replicate.apply.RowRepair;
 import dev.tandem.replicate.apply.Tally;
 import dev.tandem.replicate.log.LogReader;
+import dev.tandem.replicate.log.ScratchSpace;
 import dev.tandem.replicate.resync.Opposite;
 import dev.tandem.repository.History;
 import dev.tandem.state.TableState;
@@ -22,6 +26,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -36,6 +41,8 @@ import org.springframework.util.FileSystemUtils;
 /** One run of a replicate job, from connecting to its first failure or its stop. Nothing in memory outlives it. */
 public final class Replication {
     private static final Duration POLL = Duration.ofMillis(2);
+    private static final Duration MENDING_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration BETWEEN_MENDS = Duration.ofMillis(50);
 
     /**
      * What a job keeps from run to run.
@@ -44,7 +51,7 @@ public final class Replication {
      * @param jobCount how many jobs share the heap
      */
     public record Surroundings(
-            InfoFile info, History history, Path scratch, List<Tally> tallies, IntSupplier jobCount) {}
+            InfoFile info, History history, Path scratch, List<Tally> tallies, IntSupplier jobCount, KeyPlan keys) {}
 
     private final NodePair nodes;
     private final Surroundings around;
@@ -52,6 +59,7 @@ public final class Replication {
     private final List<LogReader> logs = new CopyOnWriteArrayList<>();
     private final List<CompletableFuture<Void>> threads = new ArrayList<>();
     private final CompletableFuture<Throwable> ended = new CompletableFuture<>();
+    private volatile ScratchSpace scratch = new ScratchSpace(Long.MAX_VALUE);
     private volatile List<Direction> directions = List.of();
     private volatile Upkeep upkeep = new Upkeep(List.of());
 
@@ -63,13 +71,13 @@ public final class Replication {
     /**
      * Runs until the job fails or is stopped, and returns the cause once all its threads have ended.
      *
-     * @param afreshFrom the node whose rows win, if the job is to forget its place in the logs
+     * @param afresh given if the job is to forget its place in the logs
      */
-    public Throwable run(@Nullable String afreshFrom, Runnable onStarted) {
+    public Throwable run(@Nullable Afresh afresh, Runnable onStarted) {
         try {
             around.info().requireWritable();
             emptyScratch();
-            List<Direction> started = new Startup(nodes, around).run(afreshFrom, copyTurn, logs::add);
+            List<Direction> started = new Startup(nodes, around, scratch).run(afresh, copyTurn, logs::add);
             for (Direction direction : started) {
                 Opposite opposite = started.stream()
                         .filter(other -> other != direction)
@@ -102,6 +110,9 @@ public final class Replication {
         try {
             FileSystemUtils.deleteRecursively(around.scratch());
             Files.createDirectories(around.scratch());
+            long budget = nodes.job().budgets().scratch();
+            scratch = new ScratchSpace(
+                    budget > 0 ? budget : Files.getFileStore(around.scratch()).getUsableSpace() / 2);
         } catch (IOException e) {
             throw TandemException.temporary(
                     "SCRATCH_FILE", "cannot use " + around.scratch() + " (" + e + "); make data-dir writable");
@@ -145,7 +156,41 @@ public final class Replication {
             }
         }
         upkeep.tendSequences();
-        return !ended.isDone();
+        return directions.stream().allMatch(direction -> await(direction.settleCounters()::isDone, deadline))
+                && !ended.isDone();
+    }
+
+    public ScratchSpace scratch() {
+        return scratch;
+    }
+
+    /** Makes rows on the other node equal to those on this one, and ends their parking on both. */
+    public RowRepair.Result mend(String from, Set<Conflict.Place> places) {
+        Direction leading = directions.stream()
+                .filter(direction -> direction.route().source().name().equals(from))
+                .findFirst()
+                .orElseThrow();
+        for (Instant deadline = Instant.now().plus(MENDING_PATIENCE);
+                Instant.now().isBefore(deadline);
+                LockSupport.parkNanos(BETWEEN_MENDS.toNanos())) {
+            RowRepair.Result result = answerTo(leading.mend(places));
+            if (!result.busy()) {
+                directions.stream()
+                        .filter(other -> other != leading && !result.equal().isEmpty())
+                        .forEach(other -> answerTo(other.submit(ledger -> ledger.resolve(result.equal()))));
+                return result;
+            }
+        }
+        return new RowRepair.Result(
+                Set.of(), "they are being written all the time, or their table is not flowing", true);
+    }
+
+    private <T> T answerTo(CompletableFuture<T> request) {
+        if (!await(request::isDone, Instant.MAX)) {
+            throw TandemException.temporary(
+                    "JOB_NOT_RUNNING", "the job stopped before it had taken the request; ask again once it runs");
+        }
+        return request.join();
     }
 
     private boolean await(BooleanSupplier condition, Instant deadline) {
@@ -195,13 +240,7 @@ public final class Replication {
         // No round may start until both directions know of the request.
         copyTurn.lock();
         try {
-            return new Resync(directions).start(table, ranges, from, request -> {
-                if (!await(request::isDone, Instant.MAX)) {
-                    throw TandemException.temporary(
-                            "JOB_NOT_RUNNING",
-                            "the job stopped before it had taken the request; ask again once it runs");
-                }
-            });
+            return new Resync(directions).start(table, ranges, from, this::answerTo);
         } finally {
             copyTurn.unlock();
         }

@@ -112,8 +112,10 @@ public final class Resync {
                 .flatMap(table -> catalog.find(table.topName()).stream())
                 .map(Located::object)
                 .filter(table -> ledger.state(table.id()).isOutOfSync() && !catalog.isUnpublished(table))
-                .forEach(
-                        table -> ledger.set(table.id(), ledger.state(table.id()).toLive()));
+                .forEach(table -> {
+                    ledger.resolveTable(table.id());
+                    ledger.set(table.id(), ledger.state(table.id()).toLive());
+                });
     }
 
     private static boolean isOutOfSync(Direction direction, @Nullable String table) {

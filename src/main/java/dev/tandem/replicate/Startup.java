@@ -11,14 +11,20 @@ import dev.tandem.replicate.apply.Route;
 import dev.tandem.replicate.conflict.AppliedHistory;
 import dev.tandem.replicate.conflict.Arbiter;
 import dev.tandem.replicate.conflict.Peer;
+import dev.tandem.replicate.conflict.Policies;
 import dev.tandem.replicate.log.Backlog;
+import dev.tandem.replicate.log.DdlTrail;
 import dev.tandem.replicate.log.Log;
 import dev.tandem.replicate.log.LogReader;
+import dev.tandem.replicate.log.ScratchSpace;
 import dev.tandem.replicate.log.StatementSteps;
+import dev.tandem.replicate.mapping.Mapping;
 import dev.tandem.replicate.resync.CopyRounds;
 import dev.tandem.replicate.start.DdlCheck;
 import dev.tandem.replicate.start.FirstStart;
 import dev.tandem.replicate.start.Prerequisites;
+import dev.tandem.replicate.start.Resettings;
+import dev.tandem.replicate.start.Witness;
 import dev.tandem.schema.Catalog;
 import dev.tandem.schema.TableVersions;
 import dev.tandem.schema.compare.Difference;
@@ -29,6 +35,7 @@ import dev.tandem.state.Checkpoint;
 import dev.tandem.state.CheckpointStore;
 import dev.tandem.state.JobState;
 import dev.tandem.state.Mark;
+import dev.tandem.state.NoteStore;
 import dev.tandem.state.StateSchema;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -57,9 +64,14 @@ final class Startup {
     private final JobSettings job;
     private final Replication.Surroundings around;
     private final long budget;
+    private final ScratchSpace scratch;
+    private final Policies policies;
     private final Instant began = Instant.now();
 
-    Startup(NodePair nodes, Replication.Surroundings around) {
+    Startup(NodePair nodes, Replication.Surroundings around, ScratchSpace scratch) {
+        this.scratch = scratch;
+        this.policies =
+                new Policies(table -> new Mapping(nodes.job()).settingsOf(table).conflicts());
         this.nodes = nodes;
         this.job = nodes.job();
         this.around = around;
@@ -71,37 +83,39 @@ final class Startup {
     /**
      * Returns the forward direction first.
      *
-     * @param afreshFrom the node whose rows win, if the job is to forget its place in the logs
+     * @param afresh given if the job is to forget its place in the logs
      * @param opened is given each reader as soon as it needs closing
      */
-    List<Direction> run(@Nullable String afreshFrom, ReentrantLock copyTurn, Consumer<LogReader> opened) {
+    List<Direction> run(@Nullable Afresh afresh, ReentrantLock copyTurn, Consumer<LogReader> opened) {
+        if (afresh == null) {
+            Detachment.requireAttached(nodes);
+        }
         Prerequisites prerequisites = new Prerequisites(
                 job,
                 Prerequisites.inspect(job, nodes.source(), true),
-                Prerequisites.inspect(job, nodes.target(), false));
+                Prerequisites.inspect(job, nodes.target(), false),
+                around.keys());
         Prerequisites.require(prerequisites.ofEveryStart());
         nodes.both().forEach(Node::lease);
         nodes.both().stream().filter(Node::keepsState).forEach(StateSchema::migrate);
+        Turn.settle(nodes);
+        takeLanes();
         List<Route> routes = new ArrayList<>(List.of(route(nodes.source(), nodes.target(), true, prerequisites)));
         if (job.bidirectional()) {
             routes.add(route(nodes.target(), nodes.source(), false, prerequisites));
         }
-        boolean first = setUp(routes, afreshFrom, prerequisites);
+        boolean first = setUp(routes, afresh, prerequisites);
         // Both epochs are raised before anything else is read, so that no earlier writer can still commit.
         List<Checkpoint> checkpoints = routes.stream().map(this::takeOver).toList();
         List<Stored> stored = IntStream.range(0, routes.size())
                 .mapToObj(i -> load(routes.get(i), checkpoints.get(i)))
                 .toList();
         stored.forEach(direction -> giveFirstVersions(direction, first));
+        Resettings.requireCounters(routes.get(0), stored.get(0).catalog(), policies);
+        stored.forEach(direction -> Resettings.follow(direction.ledger(), direction.checkpoint()));
         List<LogReader> logs = new ArrayList<>();
         for (Stored direction : stored) {
-            Node source = direction.ledger().route().source();
-            logs.add(new LogReader(
-                    source.name(),
-                    source.capture(),
-                    open(direction),
-                    direction.checkpoint().floor(),
-                    new Backlog(around.scratch(), budget)));
+            logs.add(reader(direction));
             opened.accept(logs.get(logs.size() - 1));
         }
         if (!first) {
@@ -110,11 +124,43 @@ final class Startup {
         return directions(stored, logs, new CopyRounds.Shared(copyTurn, around.scratch()));
     }
 
-    private static ChangeSource open(Stored direction) {
+    private void takeLanes() {
+        List<String> group = around.keys().group(job);
+        if (job.bidirectional()) {
+            nodes.both()
+                    .forEach(node -> node.sequences()
+                            .takeLane(
+                                    group.size() > 2 ? group.indexOf(node.name()) : 0,
+                                    group.size() > 2 ? group.size() : 1));
+        }
+    }
+
+    private LogReader reader(Stored direction) {
         Route route = direction.ledger().route();
         Checkpoint checkpoint = direction.checkpoint();
-        Resume resume =
-                new Resume(checkpoint.floor().position(), checkpoint.applied().position(), checkpoint.resume());
+        long applied = checkpoint.applied().position();
+        Resume resume = new Resume(checkpoint.floor().position(), applied, checkpoint.resume());
+        long witness = Witness.check(route, checkpoint, applied - resume.after() + StatementSteps.ownPosition(resume));
+        LogReader reader = new LogReader(
+                route.source().name(),
+                route.source().capture(),
+                open(direction, resume),
+                checkpoint.floor(),
+                new Backlog(around.scratch(), budget, scratch),
+                job.bidirectional()
+                        ? new DdlTrail(
+                                new Catalog(job.name(), direction.catalog().all()),
+                                applied,
+                                route.source().traits().dialect(),
+                                direction.ledger().store().trail().all())
+                        : DdlTrail.none(),
+                table -> policies.counters(table).isPresent());
+        reader.witness(witness);
+        return reader;
+    }
+
+    private static ChangeSource open(Stored direction, Resume resume) {
+        Route route = direction.ledger().route();
         return route.source().traits().transactionalDdl()
                         && !route.target().traits().transactionalDdl()
                 ? new StatementSteps(
@@ -132,7 +178,8 @@ final class Startup {
                 forward ? prerequisites.source() : prerequisites.target(),
                 forward ? prerequisites.target() : prerequisites.source(),
                 around.info(),
-                around.history());
+                around.history(),
+                around.keys());
     }
 
     private CheckpointStore checkpointsOn(Node node) {
@@ -140,7 +187,7 @@ final class Startup {
     }
 
     /** Returns whether this was a first start. */
-    private boolean setUp(List<Route> routes, @Nullable String afreshFrom, Prerequisites prerequisites) {
+    private boolean setUp(List<Route> routes, @Nullable Afresh afresh, Prerequisites prerequisites) {
         Optional<Checkpoint> checkpoint = checkpointsOn(nodes.target()).read();
         Stream.concat(
                         checkpoint.stream(),
@@ -155,19 +202,28 @@ final class Startup {
                             "job %s was set up with %s; restore these settings, or run 'tandem teardown %s --execute' and start anew"
                                     .formatted(job.name(), known.definition(), job.name()));
                 });
-        if (afreshFrom == null && checkpoint.filter(Checkpoint::ready).isPresent()) {
+        if (afresh == null && checkpoint.filter(Checkpoint::ready).isPresent()) {
             return false;
         }
-        int leading = afreshFrom != null && afreshFrom.equals(nodes.target().name()) ? 1 : 0;
+        int leading = afresh != null && afresh.from().equals(nodes.target().name()) ? 1 : 0;
         FirstStart start = new FirstStart(
                 routes.get(leading),
                 job.bidirectional() ? Optional.of(routes.get(1 - leading)) : Optional.empty(),
-                afreshFrom != null);
-        if (afreshFrom == null) {
+                afresh != null,
+                afresh != null && afresh.merges());
+        if (afresh == null) {
             Prerequisites.require(prerequisites.ofFirstStart());
             start.check(checkpoint.isPresent());
         }
+        List<Node> keeping = nodes.both().stream().filter(Node::keepsState).toList();
+        if (afresh != null) {
+            // One direction's new place with the other's old one would pass over changes, so a start that is cut off
+            // must not go on.
+            keeping.forEach(
+                    node -> JobState.of(node).notes().put(NoteStore.Note.DETACHED, "and its fresh start was cut off"));
+        }
         start.run(checkpoint.isPresent());
+        keeping.forEach(Detachment::forget);
         return true;
     }
 
@@ -176,8 +232,7 @@ final class Startup {
                 .takeOver()
                 .orElseThrow(() -> TandemException.refused(
                         ChangeSource.GAP,
-                        "%s has lost the job's checkpoint, so changes may be missing; run 'tandem resync %s' to copy the tables again"
-                                .formatted(route.target().name(), job.name())));
+                        route.target().name() + " has lost the job's checkpoint" + ChangeSource.wayBack(job)));
     }
 
     private Stored load(Route route, Checkpoint checkpoint) {
@@ -243,8 +298,11 @@ final class Startup {
                 .mapToObj(i -> {
                     Stored direction = stored.get(i);
                     Arbiter arbiter = new Arbiter(
-                            peers.get(i), peers.get(1 - i), around.scratch().resolve("index-" + i), (int)
-                                    Math.min(1 << 30, budget / INDEX_ENTRY_BYTES));
+                            peers.get(i),
+                            peers.get(1 - i),
+                            policies,
+                            around.scratch().resolve("index-" + i),
+                            (int) Math.min(1 << 30, budget / INDEX_ENTRY_BYTES));
                     return new Direction(
                             direction.ledger(),
                             direction.catalog(),

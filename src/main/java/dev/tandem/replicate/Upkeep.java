@@ -4,10 +4,11 @@ import dev.tandem.info.InfoCode;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.Located;
 import dev.tandem.model.TableName;
+import dev.tandem.model.TandemException;
 import dev.tandem.replicate.apply.Route;
+import dev.tandem.replicate.start.Witness;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Sequences;
-import dev.tandem.spi.Stride;
 import dev.tandem.state.JobState;
 import java.time.Instant;
 import java.util.List;
@@ -23,9 +24,13 @@ final class Upkeep {
     private static final int SEQUENCES_EVERY = 5;
     private static final int CONFLICT_RECORDS_EVERY = 3600;
 
+    private static final int PATIENCE_WITHOUT_ROOM = 5;
+
     private final List<Direction> directions;
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
     private long seconds;
+    private long statementsAsOf;
+    private long secondsWithoutRoom;
 
     Upkeep(List<Direction> directions) {
         this.directions = directions;
@@ -35,7 +40,16 @@ final class Upkeep {
     void tick() {
         directions.forEach(direction -> direction.log().pulse());
         seconds++;
-        if (seconds % SEQUENCES_EVERY == 1) {
+        directions.forEach(direction -> chore(() -> direction
+                .log()
+                .witness(Witness.raise(direction.route(), direction.log().witness()))));
+        requireRoom();
+        // A TRUNCATE or an ALTER may have restarted a counter.
+        long statements = directions.stream()
+                .mapToLong(direction -> direction.log().lastStatement())
+                .sum();
+        if (seconds % SEQUENCES_EVERY == 1 || statements != statementsAsOf) {
+            statementsAsOf = statements;
             tendSequences();
         }
         if (seconds % CONFLICT_RECORDS_EVERY == SEQUENCES_EVERY) {
@@ -47,13 +61,26 @@ final class Upkeep {
         }
     }
 
+    /** A reader waits while applying makes room. A two-way job, though, must have read a node's log to its end before it writes there. */
+    private void requireRoom() {
+        boolean stuck =
+                directions.stream().anyMatch(direction -> direction.log().waitsForRoom())
+                        && directions.stream().noneMatch(Direction::canGoOn);
+        secondsWithoutRoom = stuck ? secondsWithoutRoom + 1 : 0;
+        if (secondsWithoutRoom > PATIENCE_WITHOUT_ROOM) {
+            throw TandemException.refused(
+                    "SCRATCH_FULL",
+                    "the changes that have to be read before any can be applied exceed the job's scratch-budget; raise that or make room in data-dir and start the job, or run 'tandem detach' and 'tandem rejoin'");
+        }
+    }
+
     /** Counters are not in the log. One way, the target's follow the source's; two ways, each stays in its half. */
     void tendSequences() {
         for (Direction direction : directions) {
             Route route = direction.route();
             warnOfCollisions(direction);
             chore(() -> {
-                if (route.crossesEngines()) {
+                if (route.crossesEngines() || route.keys().interleaves(route.job())) {
                     keepAhead(direction);
                     return;
                 } else if (route.job().bidirectional()) {
@@ -72,7 +99,6 @@ final class Upkeep {
         }
     }
 
-    /** A MySQL counter jumps past any key that it receives, so halves would not last, and the two nodes interleave. */
     private void keepAhead(Direction direction) {
         Route route = direction.route();
         List<TableName> tables = directions.stream()
@@ -84,17 +110,13 @@ final class Upkeep {
                 .sequences()
                 .keepAhead(
                         tables,
-                        route.ofSource()
-                                .stride()
-                                .filter(stride -> route.job().bidirectional())
-                                .map(Stride::beside)
-                                .orElse(Stride.EVERY_NUMBER));
+                        route.keys().strideOf(route.job(), route.target().name()));
     }
 
     /** A job does not start like this, but such a table may come later. */
     private void warnOfCollisions(Direction direction) {
         Route route = direction.route();
-        if (route.job().bidirectional() && route.ofSource().keysMayCollideWith(route.ofTarget())) {
+        if (route.keys().mayCollide(route.job())) {
             direction.catalog().selected().stream()
                     .filter(column -> column.object().has(Attribute.IDENTITY) && reported.add(column.toString()))
                     .forEach(column -> route.info()

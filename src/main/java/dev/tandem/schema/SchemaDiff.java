@@ -40,6 +40,7 @@ public final class SchemaDiff {
     private final Map<String, Before> before = new HashMap<>();
     private final List<Located> left = new ArrayList<>();
     private final List<Located> entered = new ArrayList<>();
+    private final Set<String> selected = new HashSet<>();
     private final List<Located> republished = new ArrayList<>();
     private final List<Located> unpublished = new ArrayList<>();
 
@@ -72,6 +73,11 @@ public final class SchemaDiff {
     /** Relations that existed before, and that the job now selects. */
     public List<Located> entered() {
         return entered;
+    }
+
+    /** The ids of those among them that have kept their names, and so came by a change of the job's settings. */
+    public Set<String> selected() {
+        return selected;
     }
 
     public List<Located> left() {
@@ -183,6 +189,9 @@ public final class SchemaDiff {
             }
         } else if (selected && old != null && now.kind().isRelation()) {
             entered.add(now);
+            if (old.object().topName().equals(now.topName())) {
+                this.selected.add(now.object().id());
+            }
             catalog.family(now).forEach(part -> created.put(part.object().id(), part));
         } else if (selected) {
             created.put(now.object().id(), now);

@@ -20,6 +20,16 @@ public interface Capture {
      */
     ChangeSource open(Resume resume, Collection<SchemaObject> catalog);
 
+    /**
+     * Names the history that the node's log belongs to, where positions alone do not.
+     *
+     * @param earlier what it gave when the log was last read, or the empty string
+     * @throws TandemException with the code {@link ChangeSource#GAP} if the log has left that history before the applied position
+     */
+    default String lineage(String earlier, long applied) {
+        return "";
+    }
+
     /** Commits a transaction that the log delivers as this beat, behind all that has committed so far. */
     void heartbeat(long beat);
 

@@ -1,10 +1,17 @@
 package dev.tandem.spi;
 
+import dev.tandem.config.JobSettings;
 import dev.tandem.model.Transaction;
 
 /** A node's committed transactions, in commit order and without the rows that the job itself wrote. */
 public interface ChangeSource {
     String GAP = "LOG_GAP";
+
+    /** How the message about a gap ends. */
+    static String wayBack(JobSettings job) {
+        return ", so changes may be missing; run 'tandem rejoin %1$s' to merge the nodes, or 'tandem resync %1$s' to copy the tables again"
+                .formatted(job.name());
+    }
 
     interface Listener {
         void transaction(Transaction piece);
@@ -26,4 +33,7 @@ public interface ChangeSource {
 
     /** Throws if something may be missing from what has been delivered. May be called from any thread. */
     default void requireWhole() {}
+
+    /** Called on the delivering thread while the listener keeps it waiting. */
+    default void keepAlive() {}
 }

@@ -32,13 +32,6 @@ public record Inspection(
         Optional<Stride> stride,
         List<String> countedTables) {
 
-    /** Whether two inserts, one here and one on the other node, could be given the same key. A node without a stride follows the other's. */
-    public boolean keysMayCollideWith(Inspection other) {
-        return stride.or(other::stride)
-                .filter(known -> known.meets(stride.isPresent() ? other.stride.orElse(known.beside()) : known.beside()))
-                .isPresent();
-    }
-
     public Inspection with(List<Finding> more) {
         return new Inspection(
                 Stream.concat(findings.stream(), more.stream()).toList(),

@@ -35,6 +35,13 @@ public interface Node extends AutoCloseable {
 
     Capture capture();
 
+    Retention retention();
+
+    /** How many transactions of other programs have written, and are still open; 0 if the job's user cannot tell. */
+    default long openWriters() {
+        return 0;
+    }
+
     Sequences sequences();
 
     TargetSession session();

@@ -2,6 +2,7 @@ package dev.tandem.spi;
 
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.Located;
+import dev.tandem.model.Row;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableShape;
 import java.util.List;
@@ -40,6 +41,11 @@ public interface Snapshot extends AutoCloseable {
     List<KeyRange> split(TableShape table, boolean textSortsAlike);
 
     Lines read(TableShape table, KeyRange range);
+
+    /** The rows with these keys, and perhaps others. */
+    default Lines find(TableShape table, List<Row> keys) {
+        return read(table, KeyRange.WHOLE);
+    }
 
     @Override
     void close();

@@ -11,9 +11,4 @@ public record Stride(long step, long offset) {
                 BigInteger.valueOf(step).gcd(BigInteger.valueOf(other.step)).longValue();
         return (offset - other.offset) % common == 0;
     }
-
-    /** A stride that this one never meets, if its step leaves room for one. */
-    public Stride beside() {
-        return new Stride(step, offset % step + 1);
-    }
 }

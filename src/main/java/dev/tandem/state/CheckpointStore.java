@@ -5,6 +5,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** A direction's checkpoint, and the batches that led to it. */
@@ -24,14 +25,15 @@ public final class CheckpointStore {
         return jdbc
                 .get()
                 .query(
-                        "SELECT epoch, definition, ready, applied, applied_time, floor, floor_time, resume FROM tandem.checkpoint WHERE job = ?",
+                        "SELECT epoch, definition, ready, applied, applied_time, floor, floor_time, resume, witness FROM tandem.checkpoint WHERE job = ?",
                         (row, number) -> new Checkpoint(
                                 row.getLong(1),
                                 row.getString(2),
                                 row.getBoolean(3),
                                 new Mark(row.getLong(4), row.getLong(5)),
                                 new Mark(row.getLong(6), row.getLong(7)),
-                                row.getString(8)),
+                                row.getString(8),
+                                row.getLong(9)),
                         job)
                 .stream()
                 .findFirst();
@@ -45,11 +47,10 @@ public final class CheckpointStore {
 
     public void reset(String definition, boolean ready, long position, String resume) {
         long epoch = read().map(Checkpoint::epoch).orElse(0L) + 1;
-        jdbc.get().update("DELETE FROM tandem.checkpoint WHERE job = ?", job);
-        jdbc.get().update("DELETE FROM tandem.applied_batch WHERE job = ?", job);
+        remove();
         jdbc.get()
                 .update(
-                        "INSERT INTO tandem.checkpoint VALUES (?, ?, ?, ?, ?, 0, ?, 0, ?)",
+                        "INSERT INTO tandem.checkpoint VALUES (?, ?, ?, ?, ?, 0, ?, 0, ?, 0)",
                         job,
                         epoch,
                         definition,
@@ -60,15 +61,21 @@ public final class CheckpointStore {
         addBatch(0, new Mark(position, 0));
     }
 
+    public void remove() {
+        Stream.of("checkpoint", "applied_batch", "ddl_trail")
+                .forEach(table -> jdbc.get().update("DELETE FROM tandem." + table + " WHERE job = ?", job));
+    }
+
     public void move(Checkpoint from, Checkpoint to) {
         requireOwnership(jdbc.get()
                 .update(
-                        "UPDATE tandem.checkpoint SET applied = ?, applied_time = ?, floor = ?, floor_time = ?, resume = ? WHERE job = ? AND epoch = ? AND applied = ?",
+                        "UPDATE tandem.checkpoint SET applied = ?, applied_time = ?, floor = ?, floor_time = ?, resume = ?, witness = ? WHERE job = ? AND epoch = ? AND applied = ?",
                         to.applied().position(),
                         to.applied().time(),
                         to.floor().position(),
                         to.floor().time(),
                         to.resume(),
+                        to.witness(),
                         job,
                         from.epoch(),
                         from.applied().position()));

@@ -10,7 +10,9 @@ public record JobState(
         SourceObjectStore objects,
         TableStateStore tables,
         EventStore events,
-        ConflictStore conflicts) {
+        ConflictStore conflicts,
+        TrailStore trail,
+        NoteStore notes) {
     public static JobState of(Node node) {
         return of(node, node::state);
     }
@@ -22,6 +24,8 @@ public record JobState(
                 new SourceObjectStore(job, jdbc),
                 new TableStateStore(job, jdbc),
                 new EventStore(job, jdbc),
-                new ConflictStore(job, jdbc));
+                new ConflictStore(job, node.name(), jdbc),
+                new TrailStore(job, jdbc),
+                new NoteStore(job, jdbc));
     }
 }

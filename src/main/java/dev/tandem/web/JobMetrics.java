@@ -1,11 +1,14 @@
 package dev.tandem.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
 import dev.tandem.copy.RunReport;
 import dev.tandem.info.InfoCode;
 import dev.tandem.job.JobStatus;
 import dev.tandem.job.Jobs;
+import dev.tandem.job.Usage;
 import dev.tandem.model.DataReport;
 import dev.tandem.model.RowOutcome;
 import dev.tandem.replicate.DirectionStatus;
@@ -28,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** The jobs' status as meters. No label holds a table's name, so their number stays small. */
 public final class JobMetrics implements MeterBinder {
@@ -77,6 +81,10 @@ public final class JobMetrics implements MeterBinder {
         }
         if (job.replicates()) {
             bind(registry, job, job.source(), job.target());
+            Stream.of(job.source(), job.target())
+                    .forEach(node ->
+                            bindBudget(registry, job, "tandem.log.kept", node.name(), tags.and("node", node.name())));
+            bindBudget(registry, job, "tandem.scratch", Usage.SCRATCH, tags);
         } else {
             Gauge.builder(
                             "tandem.run.rows",
@@ -102,6 +110,25 @@ public final class JobMetrics implements MeterBinder {
                     .tags(tags)
                     .register(registry);
         }
+    }
+
+    private void bindBudget(MeterRegistry registry, JobSettings job, String name, String of, Tags tags) {
+        Map.<String, ToDoubleFunction<Usage>>of(
+                        ".bytes",
+                        Usage::bytes,
+                        ".budget.bytes",
+                        Usage::budget,
+                        ".time.to.full.seconds",
+                        usage -> requireNonNullElse(usage.secondsToFull(), Double.POSITIVE_INFINITY))
+                .forEach((ending, value) -> Gauge.builder(
+                                name + ending,
+                                () -> status(job).budgets().stream()
+                                        .filter(usage -> usage.of().equals(of))
+                                        .mapToDouble(value)
+                                        .findFirst()
+                                        .orElse(Double.NaN))
+                        .tags(tags)
+                        .register(registry));
     }
 
     private void bindComparison(MeterRegistry registry, JobSettings job, Tags tags) {
@@ -134,6 +161,9 @@ public final class JobMetrics implements MeterBinder {
                                 .map(DirectionStatus::lagSeconds)
                                 .orElse(Double.NaN))
                 .baseUnit("seconds")
+                .tags(tags)
+                .register(registry);
+        Gauge.builder("tandem.rows.parked", () -> last(job, source, DirectionStatus::parkedRows))
                 .tags(tags)
                 .register(registry);
         for (TableState.Status status : TableState.Status.values()) {

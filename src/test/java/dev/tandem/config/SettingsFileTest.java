@@ -57,6 +57,7 @@ class SettingsFileTest {
                         Map.of(),
                         4,
                         Duration.ofDays(30),
+                        Budgets.DEFAULT,
                         DdlSettings.DEFAULT,
                         InfoSettings.DEFAULT,
                         ValueSettings.DEFAULT,

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
@@ -35,6 +36,7 @@ final class ScenarioRun implements AutoCloseable {
     private final Tandem tandem;
     private final Map<String, Connection> sessions = new HashMap<>();
     private final Queue<CompletableFuture<Void>> meanwhile = new ArrayDeque<>();
+    private Store north;
     private String user;
     private String time = "";
     private int checks;
@@ -82,7 +84,8 @@ final class ScenarioRun implements AutoCloseable {
             case "java" -> tandem.jvmOptions(body.split("\\s+"));
             case "user" -> user = words.get(1);
             case "administrator" -> runAdministratorsScript();
-            case "east", "west", "both" -> sql(words, body);
+            case "third" -> north = Engine.named(words.get(1)).get(0).create(false);
+            case "east", "west", "north", "both", "all" -> sql(words, body);
             case "session" -> inSession(words.get(1), named(words.get(2)).get(0), body);
             case "meanwhile" ->
                 meanwhile.add(CompletableFuture.runAsync(
@@ -104,7 +107,14 @@ final class ScenarioRun implements AutoCloseable {
         }
     }
 
-    private String withAddress(String settings) {
+    private String withAddress(String given) {
+        String settings = Pattern.compile("\\{(east|west|north)}")
+                .matcher(given)
+                .replaceAll(name -> {
+                    Store node = named(name.group(1)).get(0);
+                    return Matcher.quoteReplacement("{ url: \"%s\", user: %s, password: \"${DB_PASSWORD}\" }"
+                            .formatted(node.url(), node.jobUser()));
+                });
         URI east = URI.create(nodes.east().url().substring("jdbc:".length()));
         return settings.replace(
                         "{east.database}",
@@ -126,6 +136,10 @@ final class ScenarioRun implements AutoCloseable {
                     nodes.assertSameSchema();
                 }
                 nodes.assertSameRows();
+                if (north != null) {
+                    new Pair(nodes.east(), north, tandem).assertSameSchema();
+                    new Pair(nodes.east(), north, tandem).assertSameRows();
+                }
             }
             case "until" ->
                 await().atMost(Duration.ofSeconds(60))
@@ -180,6 +194,8 @@ final class ScenarioRun implements AutoCloseable {
             case "east" -> List.of(nodes.east());
             case "west" -> List.of(nodes.west());
             case "both" -> nodes.both();
+            case "north" -> List.of(north);
+            case "all" -> List.of(nodes.east(), nodes.west(), north);
             default -> throw new IllegalArgumentException("unknown node " + node);
         };
     }
@@ -214,7 +230,7 @@ final class ScenarioRun implements AutoCloseable {
         String[] parts = body.split("(?m)^----$", 2);
         named(node)
                 .forEach(database -> assertThat(database.run(parts[0]))
-                        .as(database == nodes.east() ? "east" : "west")
+                        .as(database == nodes.east() ? "east" : database == north ? "north" : "west")
                         .isEqualTo(parts[1].strip()));
     }
 
@@ -229,6 +245,21 @@ final class ScenarioRun implements AutoCloseable {
     private String filledIn(String argument) {
         return switch (argument) {
             case "{time}" -> time;
+            case "{conflict}" ->
+                JsonMapper.shared()
+                        .readTree(tandem.cli("conflicts", "list", Tandem.JOB, "--json")
+                                .out())
+                        .path(0)
+                        .path("id")
+                        .asString();
+            case "{east.event}" ->
+                JsonMapper.shared()
+                        .readTree(tandem.cli("ddl", "list", "--json").orThrow())
+                        .valueStream()
+                        .map(event -> event.path("id").asString())
+                        .filter(id -> id.startsWith("east."))
+                        .findFirst()
+                        .orElseThrow();
             case "{event}" ->
                 JsonMapper.shared()
                         .readTree(tandem.cli("ddl", "list", "--json").orThrow())
@@ -258,5 +289,8 @@ final class ScenarioRun implements AutoCloseable {
             session.close();
         }
         nodes.close();
+        if (north != null) {
+            north.close();
+        }
     }
 }

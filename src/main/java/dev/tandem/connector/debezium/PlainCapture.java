@@ -118,10 +118,7 @@ final class PlainCapture implements Capture {
     }
 
     TandemException gap(String cause) {
-        return TandemException.refused(
-                ChangeSource.GAP,
-                engines.node() + ": " + cause + ", so changes may be missing; run 'tandem resync " + job()
-                        + "' to copy the tables again");
+        return TandemException.refused(ChangeSource.GAP, engines.node() + ": " + cause + ChangeSource.wayBack(job));
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.tandem.spi.Capture;
 import dev.tandem.spi.Finding;
 import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
+import dev.tandem.spi.Retention;
 import dev.tandem.spi.Sequences;
 import dev.tandem.spi.Snapshot;
 import dev.tandem.spi.TargetSession;
@@ -226,5 +227,10 @@ final class PlainNode implements Node, Inspection.RoleFixes {
     public void close() {
         database.close();
         engines.close();
+    }
+
+    @Override
+    public Retention retention() {
+        return Retention.NONE;
     }
 }

@@ -9,6 +9,7 @@ import dev.tandem.spi.Feed;
 import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
 import dev.tandem.spi.Resume;
+import dev.tandem.spi.Retention;
 import dev.tandem.spi.Sequences;
 import dev.tandem.spi.Snapshot;
 import dev.tandem.spi.TargetSession;
@@ -72,6 +73,11 @@ record WrappedNode(Node own, Engines engines) implements Node {
             @Override
             public void remove() {
                 capture.remove();
+            }
+
+            @Override
+            public String lineage(String earlier, long applied) {
+                return capture.lineage(earlier, applied);
             }
         };
     }
@@ -155,5 +161,15 @@ record WrappedNode(Node own, Engines engines) implements Node {
     @Override
     public <T> T whileStill(TableName table, Supplier<T> work) {
         return own.whileStill(table, work);
+    }
+
+    @Override
+    public Retention retention() {
+        return own.retention();
+    }
+
+    @Override
+    public long openWriters() {
+        return own.openWriters();
     }
 }

@@ -1,5 +1,6 @@
 package dev.tandem.connector.mysql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.ddl.text.SqlType;
@@ -35,12 +36,15 @@ final class FedTable {
 
     private final List<Printer> printers;
     private final TableShape shape;
+    private final TableShape plain;
+    private final boolean hasCounters;
 
     /** Where a change to one of these columns needs the old row. */
     private final int[] telling;
 
     FedTable(Definition table, Set<String> referredColumns, MySqlNode node, Texts texts) {
-        TableShape plain = table.shape();
+        plain = table.shape();
+        hasCounters = !node.job().scopes().counted().isEmpty();
         printers = table.columns().stream()
                 .map(column -> printer(column, node, texts))
                 .toList();
@@ -98,12 +102,13 @@ final class FedTable {
     }
 
     RowChange change(RowChange.Operation operation, @Nullable Row before, @Nullable Row after) {
+        boolean needsOld =
+                before != null && (after == null || !before.project(telling).equals(after.project(telling)));
+        boolean counts = hasCounters && before != null && !needsOld;
         return new RowChange(
-                shape,
+                counts ? plain : shape,
                 operation,
-                before != null && (after == null || !before.project(telling).equals(after.project(telling)))
-                        ? printed(before)
-                        : null,
+                needsOld || counts ? printed(requireNonNull(before)) : null,
                 after == null ? null : printed(after));
     }
 

@@ -66,6 +66,7 @@ final class Group {
     private final DdlFollower schema;
     private final ChangeSource.Listener listener;
     private final String job;
+    private final boolean hasCounters;
     private final Map<Long, Mapped> tables = new HashMap<>();
     private final Map<String, Content> prepared = new HashMap<>();
     private final Map<String, Integer> savepoints = new HashMap<>();
@@ -94,6 +95,7 @@ final class Group {
         this.schema = schema;
         this.listener = listener;
         this.job = node.stateKey();
+        this.hasCounters = !node.job().scopes().counted().isEmpty();
     }
 
     void begin(long position, long time, boolean isOpen, boolean isXa) {
@@ -192,7 +194,7 @@ final class Group {
                             : "a session logged only some of its columns (binlog_row_image was not FULL)");
             return;
         }
-        table.read(event, change -> row(mapped, change));
+        table.read(event, hasCounters, change -> row(mapped, change));
     }
 
     boolean wants(Mapped table) {

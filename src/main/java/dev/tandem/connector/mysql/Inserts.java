@@ -105,7 +105,8 @@ final class Inserts {
 
     /** Each of an enum's error values gives one warning. Any further one is a value that strict mode would have refused. */
     private void executeLeniently(String statement, int expectedWarnings) {
-        link.execute("SET max_error_count = 65535, sql_mode = "
+        // MySQL keeps enough warnings anyway, and only lets an administrator change that.
+        link.execute("SET /*M! max_error_count = 65535, */ sql_mode = "
                 + Quote.text(Connections.STRICT_MODE.replace("STRICT_ALL_TABLES,", "")));
         try {
             link.execute(statement);

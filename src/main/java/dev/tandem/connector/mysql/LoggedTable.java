@@ -151,7 +151,8 @@ final class LoggedTable {
         return columns[0].name.equals("next_not_cached_value");
     }
 
-    void read(RowsEvent event, Consumer<RowChange> sink) throws IOException {
+    /** With {@code oldRows}, each update brings its old row. */
+    void read(RowsEvent event, boolean oldRows, Consumer<RowChange> sink) throws IOException {
         TableShape table = event.checked ? cascading : shape;
         for (Packet rows = event.rows(); rows.hasMore(); ) {
             before.locate(rows);
@@ -167,8 +168,11 @@ final class LoggedTable {
                 sink.accept(RowChange.delete(table, before.row()));
             } else {
                 boolean needsOld = before.differs(after, key) || (event.checked && before.differs(after, referred));
-                sink.accept(
-                        new RowChange(table, RowChange.Operation.UPDATE, needsOld ? before.row() : null, after.row()));
+                sink.accept(new RowChange(
+                        oldRows && !needsOld ? shape : table,
+                        RowChange.Operation.UPDATE,
+                        needsOld || oldRows ? before.row() : null,
+                        after.row()));
             }
         }
     }

@@ -24,6 +24,8 @@ final class MySqlCapture implements Capture, Feed.Opener {
             "copy_chunk",
             "ddl_event",
             "ddl_intent",
+            "ddl_trail",
+            "note",
             "conflict");
 
     private final MySqlNode node;
@@ -98,10 +100,7 @@ final class MySqlCapture implements Capture, Feed.Opener {
     }
 
     static TandemException gap(MySqlNode node, String cause) {
-        return TandemException.refused(
-                ChangeSource.GAP,
-                node.name() + ": " + cause + ", so changes may be missing; run 'tandem resync "
-                        + node.job().name() + "' to copy the tables again");
+        return TandemException.refused(ChangeSource.GAP, node.name() + ": " + cause + ChangeSource.wayBack(node.job()));
     }
 
     @Override

@@ -8,8 +8,10 @@ import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.Connector;
+import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
+import dev.tandem.spi.Retention;
 import dev.tandem.spi.Sequences;
 import dev.tandem.spi.Snapshot;
 import dev.tandem.spi.TargetSession;
@@ -120,7 +122,7 @@ final class MySqlNode implements Node {
         return capture;
     }
 
-    /** AUTO_INCREMENT counters need no tending: each moves past the keys that its table is given, and the server's settings keep two nodes apart. */
+    /** They need no tending, and only a session can move them. */
     @Override
     public Sequences sequences() {
         return Sequences.NONE;
@@ -168,5 +170,27 @@ final class MySqlNode implements Node {
     @Override
     public void close() {
         connections.cutAll();
+    }
+
+    @Override
+    public Retention retention() {
+        return Retention.NONE;
+    }
+
+    /** It takes the PROCESS privilege, and counts those in the server's other databases too. */
+    @Override
+    public long openWriters() {
+        try {
+            return control()
+                    .one(
+                            Long.class,
+                            "SELECT count(*) FROM information_schema.innodb_trx t JOIN information_schema.processlist p ON p.id = t.trx_mysql_thread_id"
+                                    + " WHERE t.trx_rows_modified > 0 AND p.user <> substring_index(user(), '@', 1)");
+        } catch (DatabaseException e) {
+            if (!e.isRejection()) {
+                throw e;
+            }
+            return 0;
+        }
     }
 }

@@ -147,7 +147,7 @@ final class MySqlSession implements TargetSession {
 
     @Override
     public Sequences sequences() {
-        return node.sequences();
+        return new MySqlCounters(this);
     }
 
     @Override

@@ -1,11 +1,14 @@
 package dev.tandem.connector.mysql;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tandem.jdbc.Link;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.Lines;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
+import dev.tandem.model.Row;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
@@ -15,6 +18,8 @@ import dev.tandem.spi.Snapshot;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
@@ -111,6 +116,34 @@ final class MySqlSnapshot implements Snapshot {
 
     @Override
     public Lines read(TableShape shape, KeyRange range) {
+        return read(shape, table -> TargetTable.range(table, range));
+    }
+
+    @Override
+    public Lines find(TableShape shape, List<Row> keys) {
+        return read(
+                shape,
+                table -> keys.stream().map(key -> hasKey(table, shape, key)).collect(joining(" OR ")));
+    }
+
+    /** No row has a key that its columns cannot hold. */
+    private static String hasKey(Definition table, TableShape shape, Row key) {
+        try {
+            return IntStream.range(0, shape.keyNames().size())
+                    .mapToObj(place -> {
+                        Codec column = new Codec(
+                                table.part(ObjectKind.COLUMN, shape.keyNames().get(place))
+                                        .orElseThrow());
+                        return column.quoted() + " = "
+                                + column.literal(key.texts().get(place));
+                    })
+                    .collect(joining(" AND "));
+        } catch (Codec.Unfit e) {
+            return "false";
+        }
+    }
+
+    private Lines read(TableShape shape, Function<Definition, String> condition) {
         Definition table = live(shape.name());
         List<Optional<Codec>> columns = shape.columnNames().stream()
                 .map(name -> table.part(ObjectKind.COLUMN, name).map(Codec::new))
@@ -124,7 +157,7 @@ final class MySqlSnapshot implements Snapshot {
             return Scan.lines(
                     reader,
                     columns.stream().flatMap(Optional::stream).toList(),
-                    " FROM " + Quote.name(table.name()) + " WHERE " + TargetTable.range(table, range));
+                    " FROM " + Quote.name(table.name()) + " WHERE " + condition.apply(table));
         } catch (DatabaseException e) {
             throw Set.of(Errors.NO_TABLE, Errors.NO_COLUMN, Errors.TABLE_CHANGED)
                             .contains(Errors.number(e))

@@ -1,8 +1,7 @@
 package dev.tandem.connector.postgres;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tandem.config.JobSettings;
+import dev.tandem.config.TableSelection;
 import dev.tandem.jdbc.Link;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TandemException;
@@ -14,10 +13,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
-import org.postgresql.replication.ReplicationSlotInfo;
+import org.postgresql.replication.LogSequenceNumber;
 
 /** A job's publication and replication slot. A position is the LSN of a commit record. */
 final class PostgresCapture implements Capture, Feed.Opener {
@@ -29,6 +28,8 @@ final class PostgresCapture implements Capture, Feed.Opener {
             "table_state",
             "copy_chunk",
             "ddl_event",
+            "ddl_trail",
+            "note",
             "conflict",
             "sequence_range");
 
@@ -40,6 +41,7 @@ final class PostgresCapture implements Capture, Feed.Opener {
     /** Anyone may write a message to the log; only this process knows the prefix that counts as its heartbeat. */
     private final String beatPrefix = "tandem " + UUID.randomUUID();
 
+    private final PostgresRetention retention;
     private final Origins origins;
     private final EchoFilter filter;
     private @Nullable Link beats;
@@ -50,6 +52,7 @@ final class PostgresCapture implements Capture, Feed.Opener {
         this.connections = connections;
         this.control = control;
         this.slot = slotName(control, job);
+        this.retention = new PostgresRetention(control, slot);
         this.origins = new Origins(job.name());
         this.filter = new EchoFilter(node, origins, control);
     }
@@ -68,25 +71,31 @@ final class PostgresCapture implements Capture, Feed.Opener {
     static void register(Link link, JobSettings job, String publication) {
         link.jdbc()
                 .update(
-                        "INSERT INTO tandem.capture VALUES (?, ?, ?, ?, ?, session_user) ON CONFLICT DO NOTHING",
+                        "INSERT INTO tandem.capture VALUES (?, ?, ?, ?, ?, session_user, ?)"
+                                + " ON CONFLICT (job) DO UPDATE SET included = excluded.included, excluded = excluded.excluded",
                         job.name(),
                         publication,
                         job.tables().includedRegex(),
                         job.tables().excludedRegex(),
-                        job.bidirectional());
+                        job.bidirectional(),
+                        countedRegex(job));
+    }
+
+    private static String countedRegex(JobSettings job) {
+        List<String> patterns = job.scopes().counted();
+        return patterns.isEmpty() ? "^$" : new TableSelection(patterns, List.of()).includedRegex();
     }
 
     @Override
     public Baseline start() {
-        control.execute(dropSlot());
+        retention.release();
         if (!control.one(Boolean.class, EventTriggers.INSTALLED)) {
             control.execute(String.join("; ", EventTriggers.installation()));
         }
         if (!hasPublication()) {
-            boolean generated =
-                    control.one(Boolean.class, "SELECT current_setting('server_version_num')::int >= 180000");
+
             control.execute("CREATE PUBLICATION " + slot + " FOR TABLE tandem.marker, tandem.ddl_log"
-                    + (generated ? " WITH (publish_generated_columns = stored)" : ""));
+                    + (isAtLeast(18) ? " WITH (publish_generated_columns = stored)" : ""));
         }
         control.jdbc().update("DELETE FROM tandem.capture WHERE job = ?", job.name());
         register(control, job, slot);
@@ -98,20 +107,21 @@ final class PostgresCapture implements Capture, Feed.Opener {
         }
         try (Link replication = connections.openForReplication();
                 Link reader = connections.open()) {
-            ReplicationSlotInfo created = replication.call(connection -> connection
-                    .unwrap(PGConnection.class)
-                    .getReplicationAPI()
-                    .createReplicationSlot()
-                    .logical()
-                    .withSlotName(slot)
-                    .withOutputPlugin("pgoutput")
-                    .make());
-            PostgresSnapshot.join(reader, requireNonNull(created.getSnapshotName()));
+            // From version 17, a standby can keep the slot in step, and take it over when it is promoted.
+            List<String> created = replication
+                    .rows("CREATE_REPLICATION_SLOT " + slot + " LOGICAL pgoutput "
+                            + (isAtLeast(17) ? "(SNAPSHOT 'export', FAILOVER true)" : "EXPORT_SNAPSHOT"))
+                    .get(0);
+            PostgresSnapshot.join(reader, created.get(2));
             return new Baseline(
-                    created.getConsistentPoint().asLong() - 1,
+                    LogSequenceNumber.valueOf(created.get(1)).asLong() - 1,
                     "",
                     PartitionRoots.present(job, LiveCatalog.all(reader)));
         }
+    }
+
+    private boolean isAtLeast(int major) {
+        return control.one(Integer.class, "SELECT current_setting('server_version_num')::int") >= major * 10_000;
     }
 
     private boolean hasPublication() {
@@ -141,7 +151,7 @@ final class PostgresCapture implements Capture, Feed.Opener {
                 new PgOutputDecoder(job.name(), beatPrefix, catalog),
                 PartitionRoots.filter(job, catalog),
                 new FedCatalog(job.name(), catalog),
-                control.one(Boolean.class, "SELECT current_setting('server_version_num')::int >= 170000"),
+                isAtLeast(17),
                 this::gap);
     }
 
@@ -160,13 +170,17 @@ final class PostgresCapture implements Capture, Feed.Opener {
         if (!hasPublication() || !control.one(Boolean.class, EventTriggers.INSTALLED)) {
             throw gap("publication " + slot + " or one of Tandem's event triggers was dropped or disabled");
         }
+        control.jdbc()
+                .queryForList(
+                        "SELECT tandem.reselect(?, ?, ?, ?)",
+                        job.name(),
+                        job.tables().includedRegex(),
+                        job.tables().excludedRegex(),
+                        countedRegex(job));
     }
 
     private TandemException gap(String cause) {
-        return TandemException.refused(
-                ChangeSource.GAP,
-                node + ": " + cause + ", so changes may be missing; run 'tandem resync " + job.name()
-                        + "' to copy the tables again");
+        return TandemException.refused(ChangeSource.GAP, node + ": " + cause + ChangeSource.wayBack(job));
     }
 
     @Override
@@ -194,16 +208,25 @@ final class PostgresCapture implements Capture, Feed.Opener {
                 CatalogIds.oid(tableId));
     }
 
-    private String dropSlot() {
-        return "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = "
-                + Quote.text(slot);
+    @Override
+    public String lineage(String earlier, long applied) {
+        try (Link replication = connections.openForReplication()) {
+            Timeline now = Timeline.of(replication);
+            Optional.of(earlier)
+                    .filter(token -> !token.isEmpty())
+                    .flatMap(token -> now.departureFrom(token, applied, replication))
+                    .ifPresent(cause -> {
+                        throw gap(cause);
+                    });
+            return now.token();
+        }
     }
 
     @Override
     public List<String> removal() {
         List<String> statements = new ArrayList<>();
         if (control.one(Boolean.class, "SELECT EXISTS (SELECT FROM pg_replication_slots WHERE slot_name = ?)", slot)) {
-            statements.add(dropSlot());
+            statements.add(retention.drop());
         }
         if (hasPublication()) {
             statements.add("DROP PUBLICATION " + slot);
@@ -231,11 +254,7 @@ final class PostgresCapture implements Capture, Feed.Opener {
 
     @Override
     public void remove() {
-        // A reader that was just cut off holds the slot until its server process notices.
-        control.jdbc()
-                .queryForList(
-                        "SELECT pg_terminate_backend(active_pid, 10000) FROM pg_replication_slots WHERE slot_name = ? AND active",
-                        slot);
+        retention.release();
         removal().forEach(control::execute);
     }
 }

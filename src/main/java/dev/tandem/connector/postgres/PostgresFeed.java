@@ -202,10 +202,10 @@ final class PostgresFeed implements Feed {
                 .put((byte) operation.name().charAt(0))
                 .putInt(relation.oid());
         if (old != null) {
-            old.writeTo(message.put((byte) 'O').putShort((short) table.columns().size()));
+            message.put((byte) 'O').putShort((short) table.columns().size()).put(old.toBytes());
         }
         if (row != null) {
-            row.writeTo(message.put((byte) 'N').putShort((short) table.columns().size()));
+            message.put((byte) 'N').putShort((short) table.columns().size()).put(row.toBytes());
         }
         endTruncation();
         decoder.decode(message.flip(), requireNonNull(listener));

@@ -12,6 +12,7 @@ import dev.tandem.spi.Connector;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
+import dev.tandem.spi.Retention;
 import dev.tandem.spi.Sequences;
 import dev.tandem.spi.Snapshot;
 import dev.tandem.spi.TargetSession;
@@ -42,7 +43,8 @@ final class PostgresNode implements Node {
     private synchronized Link control() {
         if (control == null) {
             control = connections.open();
-            control.execute("SET lock_timeout = '2s'");
+            control.execute(
+                    "SET lock_timeout = '2s'; SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off'");
         }
         return control;
     }
@@ -160,5 +162,18 @@ final class PostgresNode implements Node {
     @Override
     public void close() {
         connections.cutAll();
+    }
+
+    @Override
+    public Retention retention() {
+        return new PostgresRetention(control(), PostgresCapture.slotName(control(), job));
+    }
+
+    @Override
+    public long openWriters() {
+        return control().one(Long.class, """
+                SELECT count(DISTINCT l.virtualtransaction) FROM pg_locks l JOIN pg_database d ON d.oid = l.database
+                WHERE d.datname = current_database() AND l.locktype = 'relation' AND l.mode IN ('RowExclusiveLock', 'AccessExclusiveLock')
+                  AND EXISTS (SELECT FROM pg_class WHERE oid = l.relation AND relkind = 'r' AND tandem.is_user_schema(relnamespace) AND ? = ANY (tandem.jobs_of(oid)))""", job.name());
     }
 }

@@ -1,8 +1,11 @@
 package dev.tandem.connector.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tandem.model.TableName;
 import dev.tandem.spi.Sequences;
 import dev.tandem.spi.Stride;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +49,7 @@ final class PostgresSequences implements Sequences {
     }
 
     @Override
-    public void assign(TableName sequence, boolean upperHalf, long base, boolean overrule) {
+    public boolean assign(TableName sequence, boolean upperHalf, long base, boolean overrule) {
         String name = Quote.name(sequence);
         jdbc.get().update("""
                 INSERT INTO tandem.sequence_range AS known (sequence_id, job, is_upper, base)
@@ -54,6 +57,10 @@ final class PostgresSequences implements Sequences {
                 ON CONFLICT (sequence_id) DO UPDATE SET is_upper = excluded.is_upper, base = excluded.base
                 WHERE ? AND known.job = excluded.job""", job, upperHalf, base, name, overrule);
         jdbc.get().queryForList("SELECT tandem.keep_in_range(to_regclass(?))", name);
+        return !jdbc.get()
+                .queryForList(
+                        "SELECT FROM tandem.sequence_range WHERE sequence_id = to_regclass(?) AND job <> ?", name, job)
+                .isEmpty();
     }
 
     @Override
@@ -90,5 +97,55 @@ final class PostgresSequences implements Sequences {
                         tables.stream().map(Quote::name).toArray(String[]::new),
                         stride.step(),
                         stride.offset());
+    }
+
+    @Override
+    public void takeLane(int number, int lanes) {
+        if (jdbc.get()
+                        .update(
+                                "UPDATE tandem.lane SET number = ?, lanes = ? WHERE (number, lanes) <> (?, ?)",
+                                number,
+                                lanes,
+                                number,
+                                lanes)
+                > 0) {
+            jdbc.get().queryForList("SELECT tandem.keep_in_range(sequence_id) FROM tandem.sequence_range");
+        }
+    }
+
+    /** The sequences that count upwards for a table, by its name. */
+    private Map<TableName, TableName> feeding(Collection<TableName> tables) {
+        List<TableName> names = List.copyOf(tables);
+        Map<TableName, TableName> sequences = new HashMap<>();
+        jdbc.get()
+                .query(
+                        """
+                SELECT wanted.place, n.nspname, c.relname
+                FROM pg_sequence s CROSS JOIN tandem.columns_fed_by(s.seqrelid) f
+                JOIN unnest(?::text[]) WITH ORDINALITY wanted (name, place) ON to_regclass(wanted.name) = f.relation
+                JOIN pg_class c ON c.oid = s.seqrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE s.seqincrement > 0 ORDER BY f.number DESC""",
+                        row -> {
+                            sequences.put(
+                                    names.get(row.getInt(1) - 1), new TableName(row.getString(2), row.getString(3)));
+                        },
+                        (Object) names.stream().map(Quote::name).toArray(String[]::new));
+        return sequences;
+    }
+
+    @Override
+    public Map<TableName, Long> ofTables(List<TableName> tables) {
+        Map<TableName, Long> values = values();
+        Map<TableName, Long> byTable = new HashMap<>();
+        feeding(tables).forEach((table, sequence) -> byTable.compute(table, (key, old) -> values.get(sequence)));
+        return byTable;
+    }
+
+    @Override
+    public void advanceTables(Map<TableName, Long> values) {
+        Map<TableName, Long> bySequence = new HashMap<>();
+        feeding(values.keySet())
+                .forEach((table, sequence) -> bySequence.merge(sequence, requireNonNull(values.get(table)), Math::max));
+        advance(bySequence);
     }
 }

@@ -7,6 +7,7 @@ import dev.tandem.model.Attribute;
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.Lines;
 import dev.tandem.model.Located;
+import dev.tandem.model.Row;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
@@ -134,12 +135,29 @@ final class PostgresSnapshot implements Snapshot {
 
     @Override
     public Lines read(TableShape table, KeyRange range) {
+        return read(table, Quote.range(range));
+    }
+
+    @Override
+    public Lines find(TableShape table, List<Row> keys) {
+        return read(
+                table,
+                table.keyNames().stream().map(Quote::name).collect(joining(", ", "(", ") IN "))
+                        + keys.stream()
+                                .map(key -> key.texts().stream()
+                                        .map(value ->
+                                                value == null || value.contains("\0") ? "NULL" : Quote.text(value))
+                                        .collect(joining(", ", "(", ")")))
+                                .collect(joining(", ", "(", ")")));
+    }
+
+    private Lines read(TableShape table, String condition) {
         hold(table);
         String columns = table.columnNames().stream().map(Quote::name).collect(joining(", "));
         return CopyStream.out(
                 link,
                 "SELECT " + columns + " FROM " + (isPartitioned(table) ? "" : "ONLY ") + Quote.name(table.name())
-                        + " WHERE " + Quote.range(range));
+                        + " WHERE " + condition);
     }
 
     private boolean isPartitioned(TableShape table) {

@@ -34,7 +34,7 @@ public final class Applier {
     private final LogReader log;
     private final Tally tally;
     private final RecentCommits recent = new RecentCommits();
-    private final Map<String, String> parked = new HashMap<>();
+    private final Map<String, RuleCheck.Breach> parked = new HashMap<>();
     private volatile Checkpoint checkpoint;
     private int mostTransactions = MOST_TRANSACTIONS;
     private boolean careful;
@@ -135,9 +135,12 @@ public final class Applier {
         refreshTables();
         if (batch.hasStatements()) {
             schema.prepare(batch.pieces());
+            // What the target has run up to now must be known as a rival.
+            arbiter.targetLog().barrier(Log.NO_DEADLINE);
         }
         boolean locking = Instant.now().isBefore(lockingUntil);
-        Attempt attempt = new Attempt(ledger, arbiter, schema, batch, new Attempt.Manner(locking, careful, parked));
+        Attempt attempt =
+                new Attempt(ledger, arbiter, schema, log.trail(), batch, new Attempt.Manner(locking, careful, parked));
         if (batch.hasStatements()) {
             ledger.session().beginExcluding();
         } else {
@@ -159,25 +162,38 @@ public final class Applier {
             parked.clear();
             return false;
         }
-        Map<String, String> broken = attempt.brokenRules();
+        Map<String, RuleCheck.Breach> broken = attempt.brokenRules();
         if (!broken.isEmpty()) {
-            parked.putAll(batch.isSingle() ? broken : Map.of());
+            if (batch.isSingle()) {
+                broken.forEach((table, breach) -> parked.merge(table, breach, RuleCheck.Breach::and));
+            }
             shrink(batch);
             return false;
         }
         if (arbiter.isTwoWay()) {
             ledger.store().checkpoints().addBatch(barrier, batch.end());
+            keepTrail(batch);
         }
         commit(barrier, batch.end());
         schema.committed();
         recent.add(batch.ids());
         tally.applied(attempt.rows(), attempt.lost());
         mostTransactions = Math.min(MOST_TRANSACTIONS, mostTransactions + mostTransactions / 2 + 1);
-        if (batch.isOversize()) {
-            // The target's reader has to get past this batch before it can answer the next one's barrier.
+        if (batch.isOversize() || batch.hasStatements()) {
+            // The target's reader has to get past this batch, to answer the next one's barrier and to know its tables.
             arbiter.targetLog().barrier(Log.NO_DEADLINE);
+            arbiter.forgetNames();
         }
         return true;
+    }
+
+    private void keepTrail(Batch batch) {
+        if (batch.hasStatements()) {
+            ledger.store().trail().forgetUpTo(checkpoint.floor().position());
+            ledger.store()
+                    .trail()
+                    .add(log.trail().between(batch.after(), batch.end().position()));
+        }
     }
 
     private void refreshTables() {
@@ -192,7 +208,8 @@ public final class Applier {
     private void commit(long barrier, Mark applied) {
         log.requireWhole();
         Mark floor = checkpoint.floor().max(arbiter.floor(applied));
-        Checkpoint next = checkpoint.movedTo(applied, floor, log.token(floor.position(), applied.position()));
+        Checkpoint next =
+                checkpoint.movedTo(applied, floor, log.token(floor.position(), applied.position()), log.witness());
         ledger.store().checkpoints().move(checkpoint, next);
         if (arbiter.isTwoWay()) {
             arbiter.forgetOldBatches().ifPresent(ledger.store().checkpoints()::forgetBatchesBefore);

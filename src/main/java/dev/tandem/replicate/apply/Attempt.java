@@ -1,14 +1,19 @@
 package dev.tandem.replicate.apply;
 
 import dev.tandem.model.Change;
+import dev.tandem.model.Conflict;
+import dev.tandem.model.DdlEvent;
+import dev.tandem.model.ObjectKind;
 import dev.tandem.model.Row;
 import dev.tandem.model.RowChange;
 import dev.tandem.model.SchemaChange;
+import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
 import dev.tandem.model.Transaction;
 import dev.tandem.model.Truncation;
 import dev.tandem.replicate.conflict.Arbiter;
-import dev.tandem.replicate.log.Log;
+import dev.tandem.replicate.conflict.Rivals;
+import dev.tandem.replicate.log.DdlTrail;
 import dev.tandem.schema.cross.ValueMap;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.RowWriter;
@@ -16,31 +21,39 @@ import dev.tandem.state.ConflictStore;
 import dev.tandem.state.CopyMode;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One try at writing a batch inside the open transaction. */
 final class Attempt {
     /** Beyond this, the application's deadlock check could find us waiting, and choose the application as its victim. */
     private static final Duration MAY_WAIT_FOR = Duration.ofMillis(700);
 
+    private static final int LOSSES_AT_ONCE = 10_000;
+
     /**
      * What earlier tries have shown to be needed.
      *
      * @param locking lock the keys and pass a barrier before judging, so that no local write can slip in
      * @param careful expect the target to reject something
-     * @param parked the constraint that this batch would break, by table id
+     * @param parked the rows by which this batch would break a constraint, by table id
      */
-    record Manner(boolean locking, boolean careful, Map<String, String> parked) {}
+    record Manner(boolean locking, boolean careful, Map<String, RuleCheck.Breach> parked) {}
 
     private final Ledger ledger;
     private final Arbiter arbiter;
     private final SchemaFollower schema;
+    private final DdlTrail sourceTrail;
     private final Batch batch;
     private final Manner manner;
     private final long seen;
@@ -49,14 +62,18 @@ final class Attempt {
     private final Cascades cascades;
     private final Instant started = Instant.now();
     private final NavigableMap<Long, Long> horizons = new TreeMap<>();
-    private final Map<String, String> broken = new HashMap<>();
+    private final long ddlKnown;
+    private final Rivals rivals;
+    private final List<ConflictStore.Entry> ofDroppedTables = new ArrayList<>();
+    private final Map<String, RuleCheck.Breach> broken = new HashMap<>();
     private Slice slice = new Slice();
     private long sliceStart;
     private long changeNumber;
     private long rows;
     private long lost;
 
-    Attempt(Ledger ledger, Arbiter arbiter, SchemaFollower schema, Batch batch, Manner manner) {
+    Attempt(Ledger ledger, Arbiter arbiter, SchemaFollower schema, DdlTrail sourceTrail, Batch batch, Manner manner) {
+        this.sourceTrail = sourceTrail;
         this.ledger = ledger;
         this.arbiter = arbiter;
         this.schema = schema;
@@ -66,14 +83,16 @@ final class Attempt {
         this.access = new TableAccess(ledger, arbiter, schema, batch.after());
         this.rules = new RuleCheck(ledger, arbiter, batch.isOversize());
         this.cascades = new Cascades(ledger, arbiter, access, rules, manner.careful());
-        horizons.put(0L, arbiter.targetLog().position());
+        this.ddlKnown = arbiter.targetLog().position();
+        this.rivals = arbiter.rivals(batch.after(), ddlKnown, ledger.route().isOneProduct());
+        horizons.put(0L, ddlKnown);
     }
 
     void write() {
         for (Transaction piece : batch.pieces()) {
             for (Change change : piece.changes()) {
                 if (change instanceof RowChange row) {
-                    add(row, piece);
+                    arrive(row, piece);
                 } else {
                     flush();
                     run(change, piece);
@@ -82,6 +101,40 @@ final class Attempt {
             }
         }
         flush();
+    }
+
+    /** The row may have been written before its node knew what has become of its table here. */
+    private void arrive(RowChange change, Transaction origin) {
+        Rivals.Fate fate = rivals.isEmpty() ? null : rivals.of(change.table());
+        if (fate == null) {
+            add(change, origin);
+        } else if (fate.dropped()) {
+            ofDroppedTables.add(loss(
+                    change,
+                    origin,
+                    "its table was dropped on " + ledger.route().target().name(),
+                    null));
+            if (ofDroppedTables.size() >= LOSSES_AT_ONCE) {
+                flush();
+            }
+        } else if (!fate.converted().isEmpty()) {
+            ledger.outOfSync(
+                    change.table().id(),
+                    change.table().name(),
+                    "rows were written while " + ledger.route().target().name() + " converted the values of column "
+                            + fate.converted().get(0),
+                    false);
+        } else {
+            if (change.cascades() && fate.shape() != change.table()) {
+                refreshChildren(
+                        change.table(), "a cascade from " + change.table().name() + " met a rename");
+            }
+            add(fate.of(change), origin);
+        }
+    }
+
+    private void refreshChildren(TableShape table, String reason) {
+        ledger.references().descendants(table.name()).forEach(id -> ledger.requestCopy(id, CopyMode.REFRESH, reason));
     }
 
     private void add(RowChange change, Transaction origin) {
@@ -94,18 +147,55 @@ final class Attempt {
 
     private void run(Change statement, Transaction origin) {
         if (statement instanceof Truncation truncation) {
-            schema.follow(truncation, tables -> Truncator.apply(tables, origin, ledger, arbiter, access));
+            schema.follow(
+                    truncation,
+                    tables -> Truncator.apply(
+                            tables.stream()
+                                    .map(rivals::of)
+                                    .filter(fate -> !fate.dropped())
+                                    .map(Rivals.Fate::shape)
+                                    .toList(),
+                            origin,
+                            ledger,
+                            arbiter,
+                            access));
         } else if (statement instanceof SchemaChange ddl) {
             // The statement may change the tables that the rows before it were written to.
             if (!rules.isEmpty()) {
                 arbiter.barrier();
-                broken.putAll(rules.broken());
+                brokenRules();
             }
-            Log local = arbiter.targetLog();
-            schema.follow(ddl, new SchemaFollower.Rivalry(local.lastDdl() > seen, table -> {
-                arbiter.barrier();
-                return local.lastWrite(table) > seen;
-            }));
+            follow(ddl, origin);
+        }
+    }
+
+    private void follow(SchemaChange statement, Transaction origin) {
+        Predicate<TableName> wrote = table -> {
+            arbiter.barrier();
+            return arbiter.lastWrite(table) > seen;
+        };
+        Map<TableName, String> ids = new HashMap<>();
+        Function<DdlEvent, Rivals.Meeting> meet = event -> {
+            Rivals.Meeting meeting = rivals.isEmpty()
+                    ? new Rivals.Meeting(event, false, null)
+                    : rivals.meet(
+                            event,
+                            sourceTrail.stepOf(event, origin.position(), statement),
+                            ledger.route().source().traits().dialect());
+            ids.computeIfAbsent(meeting.event().before().topName(), arbiter::idOnTarget);
+            return meeting;
+        };
+        BiPredicate<TableName, String> hasCounter = (table, column) ->
+                arbiter.policies().of(table).counters().stream().anyMatch(column::equalsIgnoreCase);
+        for (DdlEvent event : schema.follow(
+                statement, new SchemaFollower.Rivalry(arbiter.targetLog().lastDdl() > seen, wrote, meet, hasCounter))) {
+            if (event.kind() == ObjectKind.TABLE && event.action() != DdlEvent.Action.ALTER) {
+                arbiter.name(Map.of(
+                        event.subject().topName(),
+                        event.action() == DdlEvent.Action.RENAME
+                                ? ids.getOrDefault(event.before().topName(), "")
+                                : ""));
+            }
         }
     }
 
@@ -121,6 +211,8 @@ final class Attempt {
             parts.forEach(part -> onTable(part, writer -> write(part, writer, horizon)));
             cascades.run();
         }
+        record(ofDroppedTables);
+        ofDroppedTables.clear();
         slice = new Slice();
         sliceStart = changeNumber;
     }
@@ -162,54 +254,111 @@ final class Attempt {
         }
         List<RowChange> changes = part.changes();
         Set<Row> contested = Set.of();
-        if (!table.isKeyless() && arbiter.targetLog().lastWrite(table.name()) > seen) {
-            arbiter.prepare(seen, horizon);
-            Contest contest = new Contest(arbiter, part);
+        if (!table.isKeyless() && arbiter.lastWrite(table.name()) > seen) {
+            Contest contest = new Contest(arbiter.judge(table, seen, horizon), part);
             changes = contest.winners();
             contested = contest.contested();
-            record(contest.losers());
+            record(contest, table, writer);
             cascades.leaveOut(contest.kept());
             if (contest.metCascade()) {
-                ledger.references()
-                        .descendants(table.name())
-                        .forEach(id -> ledger.requestCopy(
-                                id, CopyMode.REFRESH, "a conflict on " + table.name() + " met a cascade"));
+                refreshChildren(table, "a conflict on " + table.name() + " met a cascade");
             }
         }
         changes = new ValueMap(ledger.route().job().values(), ledger.route().crossesEngines(), table).of(changes);
-        TableWriter tableWriter = new TableWriter(ledger, table, writer, contested, manner.careful());
-        String rule = manner.parked().get(table.id());
-        if (rule != null) {
-            tableWriter.park(
-                    changes,
-                    "together with a write on " + ledger.route().target().name() + " it would break constraint "
-                            + rule);
-            return;
+        TableWriter tableWriter =
+                new TableWriter(ledger, table, writer, contested, manner.careful(), part.commitTimes());
+        RuleCheck.Breach breach = manner.parked().get(table.id());
+        if (breach != null) {
+            List<RowChange> breaking = changes.stream().filter(breach::includes).toList();
+            tableWriter
+                    .parking()
+                    .park(
+                            breaking,
+                            "together with a write on "
+                                    + ledger.route().target().name() + " it would break constraint " + breach.rule(),
+                            true);
+            cascades.leaveOut(breaking);
+            changes =
+                    changes.stream().filter(change -> !breach.includes(change)).toList();
         }
         tableWriter.write(changes);
         rules.wrote(table, changes);
         rows += changes.size();
     }
 
-    private void record(List<RowChange> losers) {
-        String reason = "lost to a later write on " + ledger.route().target().name();
-        ledger.store()
-                .conflicts()
-                .add(losers.stream()
-                        .map(change -> new ConflictStore.Loss(
-                                change, ledger.route().source().name(), reason))
-                        .toList());
-        lost += losers.size();
+    private void record(Contest contest, TableShape table, RowWriter writer) {
+        String target = ledger.route().target().name();
+        String reason = arbiter.policies().of(table.name()).favours(target)
+                ? "lost to a write on " + target + ", which the policy favours"
+                : "lost to a later write on " + target;
+        List<Row> keys = contest.losers().stream()
+                .map(loser -> table.keyOf(loser.change().row()))
+                .distinct()
+                .toList();
+        Map<Row, Row> kept = new HashMap<>();
+        if (!keys.isEmpty()) {
+            writer.find(table.keyNames(), keys, Integer.MAX_VALUE).forEach(row -> kept.put(table.keyOf(row), row));
+        }
+        record(contest.losers().stream()
+                .map(loser -> loss(
+                        loser.change(),
+                        loser.origin(),
+                        reason,
+                        kept.get(table.keyOf(loser.change().row()))))
+                .toList());
+        if (!contest.unsettled().isEmpty()) {
+            ledger.store()
+                    .conflicts()
+                    .add(contest.unsettled().stream()
+                            .map(ConflictStore.Entry::unsettled)
+                            .toList());
+            ledger.settling(true);
+        }
+    }
+
+    private ConflictStore.Entry loss(RowChange change, Transaction origin, String reason, @Nullable Row kept) {
+        return new ConflictStore.Entry(
+                Conflict.State.LOST,
+                change,
+                ledger.route().source().name(),
+                origin.commitTime(),
+                reason,
+                kept,
+                List.of());
+    }
+
+    private void record(List<ConflictStore.Entry> losses) {
+        if (!losses.isEmpty()) {
+            ledger.store().conflicts().add(losses);
+            lost += losses.size();
+        }
     }
 
     /** Whether the target, up to the barrier, did something that this attempt had to know of. */
     boolean wasRaced(long barrier, long knownDdl) {
-        return (arbiter.targetLog().lastDdl() != knownDdl && !access.unchanged())
-                || arbiter.raced(batch.pieces(), access.names(), horizons, barrier);
+        // A statement of ours has to meet each rival, and rows only those that move or destroy something.
+        return arbiter.targetLog().trail().between(ddlKnown, barrier).stream()
+                        .anyMatch(step -> !step.echo()
+                                && (step.converts()
+                                        || step.action() == DdlEvent.Action.RENAME
+                                        || step.action() == DdlEvent.Action.DROP
+                                        || batch.hasStatements())
+                                && isUndoable())
+                || (arbiter.targetLog().lastDdl() != knownDdl && !access.unchanged())
+                || arbiter.raced(
+                        batch.pieces(),
+                        access.names(),
+                        row -> rivals.isEmpty() ? row : rivals.of(row.table()).of(row),
+                        horizons,
+                        barrier);
     }
 
-    Map<String, String> brokenRules() {
-        broken.putAll(rules.broken());
+    private boolean isUndoable() {
+        return !batch.hasStatements() || ledger.route().target().traits().transactionalDdl();
+    }
+
+    Map<String, RuleCheck.Breach> brokenRules() {
+        rules.broken(manner.parked()).forEach((table, breach) -> broken.merge(table, breach, RuleCheck.Breach::and));
         return broken;
     }
 

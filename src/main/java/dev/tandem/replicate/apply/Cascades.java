@@ -150,7 +150,7 @@ final class Cascades {
                             : new RowChange(child, RowChange.Operation.UPDATE, row, row.with(referring, fresh)))
                     .toList();
             if (!changes.isEmpty()) {
-                new TableWriter(ledger, child, writer, Set.of(), careful).write(changes);
+                new TableWriter(ledger, child, writer, Set.of(), careful, change -> origin.commitTime()).write(changes);
                 rules.wrote(child, changes);
                 follow(changes, origin);
             }

@@ -2,6 +2,7 @@ package dev.tandem.replicate.apply;
 
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoEntry;
+import dev.tandem.model.Conflict;
 import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
@@ -18,9 +19,11 @@ import dev.tandem.state.CopyMode;
 import dev.tandem.state.JobState;
 import dev.tandem.state.TableState;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Ledger {
     public static final String MISFIT_WHILE_HELD = "its rows do not fit while DDL is held";
+
+    private static final String PARKED = "a row is parked in tandem.conflict on ";
 
     private final Route route;
     private final Catalog catalog;
@@ -51,6 +56,10 @@ public final class Ledger {
     private final List<InfoEntry> entries = new ArrayList<>();
     private final Set<String> copyRequests = new HashSet<>();
     private volatile boolean copying;
+    private volatile long parkedRows;
+    private volatile boolean settling = true;
+    private boolean parkedChanged;
+    private final Map<TableName, String> newlyParked = new LinkedHashMap<>();
     private @Nullable TandemException stop;
     private final AtomicLong revision = new AtomicLong();
 
@@ -69,7 +78,16 @@ public final class Ledger {
         this.states = new ConcurrentHashMap<>(store.tables().all());
         this.events = new EventJournal(route.job().name(), store.events(), false, route.history(), entries::add);
         deferred.addAll(store.objects().deferred());
+        parkedRows = sum(store.conflicts().parked());
         copying = states.values().stream().anyMatch(TableState::isCopying);
+    }
+
+    private static long sum(Map<String, Long> counts) {
+        return counts.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    public Catalog catalog() {
+        return catalog;
     }
 
     public Route route() {
@@ -117,6 +135,7 @@ public final class Ledger {
 
     /** The info file comes first: after a crash an entry may be there twice, but none is missing. */
     public void commit() {
+        long parkedNow = parkedChanged ? recount() : parkedRows;
         if (!stagedStates.isEmpty()) {
             store.tables().save(stagedStates);
         }
@@ -124,6 +143,7 @@ public final class Ledger {
         events.save();
         route.info().write(route.label(), entries);
         session.commit();
+        parkedRows = parkedNow;
         if (events.ended(true) || !stagedStates.isEmpty() || !stagedDeferrals.isEmpty()) {
             revision.incrementAndGet();
         }
@@ -146,6 +166,23 @@ public final class Ledger {
         }
     }
 
+    /** A table that was only out of sync for its parked rows is live again once there are none. */
+    private long recount() {
+        Map<String, Long> parked = store.conflicts().parked();
+        states.keySet().stream()
+                .filter(id -> onlyHasParkedRows(state(id)) && !parked.containsKey(id))
+                .forEach(id -> set(id, state(id).toLive()));
+        newlyParked.forEach((table, reason) -> note(InfoEntry.now(
+                InfoCode.ROWS_PARKED,
+                "rows of %s are parked (%s); see 'tandem conflicts list %s'"
+                        .formatted(table, reason, route.job().name()))));
+        return sum(parked);
+    }
+
+    private static boolean onlyHasParkedRows(TableState state) {
+        return state.isOutOfSync() && state.reason().startsWith(PARKED);
+    }
+
     public void rollback() {
         session.rollback();
         events.ended(false);
@@ -158,6 +195,8 @@ public final class Ledger {
         stagedStates.clear();
         stagedDeferrals.clear();
         entries.clear();
+        newlyParked.clear();
+        parkedChanged = false;
     }
 
     /** Runs work in a transaction of its own; false if another transaction was in the way. */
@@ -216,24 +255,74 @@ public final class Ledger {
 
     public void outOfSync(String tableId, TableName name, String reason, boolean stillFlowing) {
         TableState old = state(tableId);
-        if (!old.isOutOfSync() || (old.flowing() && !stillFlowing)) {
+        if (!old.isOutOfSync()
+                || (old.flowing() && !stillFlowing)
+                || (onlyHasParkedRows(old) && !reason.startsWith(PARKED))) {
             // A copy that is given up has left the table incomplete, and further changes would only be rejected.
             set(
                     tableId,
                     old.toOutOfSync(reason, stillFlowing && old.copyMode() == CopyMode.NONE && !old.holdsRowsBack()));
             note(InfoEntry.now(
                     InfoCode.TABLE_OUT_OF_SYNC,
-                    "%s is out of sync: %s; once that is mended, run 'tandem resync %s %s'"
-                            .formatted(name, reason, route.job().name(), name)));
+                    "%s is out of sync: %s; %s"
+                            .formatted(
+                                    name,
+                                    reason,
+                                    reason.startsWith(PARKED)
+                                            ? "run 'tandem conflicts resolve' or 'retry'"
+                                            : "once that is mended, run 'tandem resync "
+                                                    + route.job().name() + " " + name + "'")));
         }
     }
 
     public void parked(TableShape table, String reason) {
-        outOfSync(
-                table.id(),
-                table.name(),
-                "a row is parked in tandem.conflict on " + route.target().name() + ": " + reason,
-                true);
+        outOfSync(table.id(), table.name(), PARKED + route.target().name() + ": " + reason, true);
+        newlyParked.putIfAbsent(table.name(), reason);
+        parkedChanged = true;
+    }
+
+    /** As committed. */
+    public long parkedRows() {
+        return parkedRows;
+    }
+
+    /** Whether the target may lack rows of a table that it was sent. */
+    boolean mayDiffer(TableName table) {
+        return (!states.isEmpty() || !stagedStates.isEmpty())
+                && catalog.find(table)
+                        .filter(found -> state(found.object().id()).isOutOfSync())
+                        .isPresent();
+    }
+
+    /** For rows that are equal on both nodes now. */
+    public void resolve(Collection<Conflict.Place> places) {
+        store.conflicts().resolve(places);
+        parkedChanged = true;
+    }
+
+    /** For a table that a copy is about to make equal. */
+    public void resolveTable(String tableId) {
+        if (parkedRows > 0 || parkedChanged) {
+            store.conflicts().resolveTable(tableId);
+            parkedChanged = true;
+        }
+    }
+
+    /** For an object that is no longer the job's. */
+    public void forget(String id) {
+        if (state(id).isOutOfSync()) {
+            resolveTable(id);
+        }
+        set(id, TableState.LIVE);
+    }
+
+    /** Whether rows may be waiting to have their counters settled. May be called from any thread. */
+    public void settling(boolean any) {
+        settling = any;
+    }
+
+    public boolean isSettling() {
+        return settling;
     }
 
     /** A table that is out of sync waits for a person, so only a repair takes it out of that state. */
@@ -242,6 +331,12 @@ public final class Ledger {
         if (!old.isOutOfSync() || mode == CopyMode.REPAIR) {
             set(tableId, old.toCopy(mode, reason, true));
             copyRequests.add(tableId);
+        } else if (onlyHasParkedRows(old)) {
+            outOfSync(
+                    tableId,
+                    catalog.locate(tableId).orElseThrow().topName(),
+                    reason + ", and it has parked rows",
+                    true);
         }
     }
 

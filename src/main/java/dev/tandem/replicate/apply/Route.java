@@ -25,7 +25,11 @@ public record Route(
         Inspection ofSource,
         Inspection ofTarget,
         InfoFile info,
-        History history) {
+        History history,
+        KeyPlan keys) {
+    public boolean isOneProduct() {
+        return ofSource.product().equals(ofTarget.product());
+    }
 
     public EventRecord.Origin origin(Instant time, String author, long position) {
         return new EventRecord.Origin(time, source.name(), target.name(), author, position, false);

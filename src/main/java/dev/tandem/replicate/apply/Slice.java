@@ -5,11 +5,13 @@ import dev.tandem.model.RowChange;
 import dev.tandem.model.TableShape;
 import dev.tandem.model.Transaction;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 
 /** The row changes that are written together, by table. */
 final class Slice {
@@ -22,6 +24,19 @@ final class Slice {
                     .filter(change -> includingNew || change.operation() != RowChange.Operation.INSERT)
                     .forEach(change -> change.forEachKey(keys::add));
             return List.copyOf(keys);
+        }
+
+        /** When the last change to a row was committed. The keys are only looked at if anybody asks. */
+        ToLongFunction<RowChange> commitTimes() {
+            Map<Row, Long> times = new HashMap<>();
+            return asked -> {
+                for (int i = times.isEmpty() ? 0 : changes.size(); i < changes.size(); i++) {
+                    long time = origins.get(i).commitTime();
+                    changes.get(i).forEachKey(key -> times.put(key, time));
+                }
+                return times.getOrDefault(
+                        table.keyOf(asked.row()), origins.get(0).commitTime());
+            };
         }
     }
 

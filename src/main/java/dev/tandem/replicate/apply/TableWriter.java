@@ -7,7 +7,6 @@ import dev.tandem.model.RowChange;
 import dev.tandem.model.TableShape;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.RowWriter;
-import dev.tandem.state.ConflictStore;
 import dev.tandem.state.CopyMode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Writes one table's share of a batch with as few statements as the table allows. */
@@ -23,6 +23,7 @@ final class TableWriter {
     private final Ledger ledger;
     private final TableShape table;
     private final RowWriter writer;
+    private final Parking parking;
     private final Set<Row> contested;
     private final boolean copying;
     private final boolean careful;
@@ -30,7 +31,14 @@ final class TableWriter {
     private final boolean keepsRows;
 
     /** {@code contested} are the keys where these changes have beaten a write of the target's own. */
-    TableWriter(Ledger ledger, TableShape table, RowWriter writer, Set<Row> contested, boolean careful) {
+    TableWriter(
+            Ledger ledger,
+            TableShape table,
+            RowWriter writer,
+            Set<Row> contested,
+            boolean careful,
+            ToLongFunction<RowChange> commitTime) {
+        this.parking = new Parking(ledger, table, writer, commitTime);
         this.ledger = ledger;
         this.table = table;
         this.writer = writer;
@@ -60,7 +68,7 @@ final class TableWriter {
                 throw e;
             }
             if (changes.size() == 1) {
-                park(changes, writer.objection(changes.get(0).row()).orElse(e.reason()));
+                parking.park(changes, writer.objection(changes.get(0).row()).orElse(e.reason()), false);
             } else {
                 writeCarefully(changes.subList(0, changes.size() / 2));
                 writeCarefully(changes.subList(changes.size() / 2, changes.size()));
@@ -68,19 +76,8 @@ final class TableWriter {
         }
     }
 
-    void park(List<RowChange> changes, String reason) {
-        if (ledger.leaveToRelease(table.id())
-                || (copying && ledger.leaveToCopy(table.id(), "a row was rejected during the copy"))) {
-            return;
-        }
-        Route route = ledger.route();
-        ledger.store()
-                .conflicts()
-                .add(changes.stream()
-                        .map(change ->
-                                new ConflictStore.Loss(change, route.source().name(), "parked: " + reason))
-                        .toList());
-        ledger.parked(table, reason);
+    Parking parking() {
+        return parking;
     }
 
     private void writeAtOnce(List<RowChange> changes) {

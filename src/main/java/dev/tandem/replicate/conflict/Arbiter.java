@@ -1,6 +1,7 @@
 package dev.tandem.replicate.conflict;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.tandem.model.Change;
 import dev.tandem.model.Row;
@@ -11,40 +12,84 @@ import dev.tandem.model.TableShape;
 import dev.tandem.model.Transaction;
 import dev.tandem.model.Truncation;
 import dev.tandem.replicate.log.Log;
+import dev.tandem.state.DdlStep;
 import dev.tandem.state.Mark;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.jspecify.annotations.Nullable;
 
 /** One direction's part in the conflict protocol, which docs/design.md explains. In a one-way job it finds no rivals. */
 public final class Arbiter implements AutoCloseable {
     /** A batch holds locks while it waits, and the heartbeat may be queued behind the application. */
     private static final Duration BARRIER_DEADLINE = Duration.ofSeconds(10);
 
-    public enum Verdict {
-        UNOPPOSED,
-        WINS,
-        LOSES
-    }
-
     private final Peer source;
     private final Peer target;
     private final boolean twoWay;
+    private final Policies policies;
     private final WriteIndex index;
+    private final CounterIndex counts;
 
-    public Arbiter(Peer source, Peer target, Path indexFile, int indexCapacity) {
+    /** The tables that the open transaction has made or renamed, of which the target's log does not know yet. */
+    private final Map<TableName, String> newNames = new ConcurrentHashMap<>();
+
+    public Arbiter(Peer source, Peer target, Policies policies, Path indexFile, int indexCapacity) {
         this.source = source;
         this.target = target;
         this.twoWay = target.log() != Log.UNREAD;
+        this.policies = policies;
         this.index = new WriteIndex(target.log(), indexFile, indexCapacity);
+        this.counts = new CounterIndex(target.log(), Path.of(indexFile + "-counts"), policies::counters);
+    }
+
+    public Policies policies() {
+        return policies;
+    }
+
+    /** What the target's log knows a table by, under whichever name it was written. */
+    public String idOnTarget(TableName table) {
+        return !twoWay
+                ? ""
+                : requireNonNullElseGet(
+                        newNames.get(table), () -> target.log().trail().idOf(table));
+    }
+
+    /** Until {@link #forgetNames}, these tables have these ids; a new table has the empty one. */
+    public void name(Map<TableName, String> ids) {
+        newNames.putAll(ids);
+    }
+
+    /** Call once the target's log has told of them, or the transaction is undone. */
+    public void forgetNames() {
+        newNames.clear();
+    }
+
+    /** The position of the target's last write of its own to a table. */
+    public long lastWrite(TableName table) {
+        return target.log().lastWrite(idOnTarget(table));
+    }
+
+    /** The target's DDL up to {@code upTo} that stands beside the source's writes right after {@code applied}. */
+    public Rivals rivals(long applied, long upTo, boolean sameProduct) {
+        List<DdlStep> unseen = target.log().trail().between(seenBy(applied + 1), upTo).stream()
+                .filter(step -> !step.echo())
+                .toList();
+        return new Rivals(
+                unseen,
+                unseen.isEmpty() ? List.of() : source.log().trail().between(0, applied),
+                (own, rival) -> own.position()
+                        > target.history().seenBy(rival.position()).position(),
+                sameProduct);
     }
 
     public boolean isTwoWay() {
@@ -78,6 +123,7 @@ public final class Arbiter implements AutoCloseable {
 
     public void rolledBack() {
         target.history().doubt(Long.MAX_VALUE);
+        forgetNames();
     }
 
     public void committed(long barrier, Mark applied) {
@@ -105,41 +151,33 @@ public final class Arbiter implements AutoCloseable {
 
     /** Whether the target has written to the table within the stretch of its log that is still kept. */
     public boolean wroteLately(TableName table) {
-        return target.log().lastWrite(table) > target.log().keptFrom();
+        return lastWrite(table) > target.log().keptFrom();
     }
 
-    /** Makes {@link #judge} know the target's writes between these positions. */
-    public void prepare(long seen, long upTo) {
+    /** One that knows the target's writes between these positions. */
+    public Judge judge(TableShape table, long seen, long upTo) {
         index.cover(seen, upTo);
-    }
-
-    public Verdict judge(TableName table, Row key, Transaction incoming) {
-        WriteIndex.Write local = index.latest(table, key);
-        if (local == null || local.position() <= seenBy(incoming.position())) {
-            return Verdict.UNOPPOSED;
+        if (policies.counters(table).isPresent()) {
+            counts.cover(seen, upTo);
         }
-        return target.beats(local.commitTime(), source, incoming.commitTime()) ? Verdict.LOSES : Verdict.WINS;
-    }
-
-    /** Whether one of the target's writes to this key that {@link #judge} knows set off a cascade which its log leaves out. */
-    public boolean cascaded(TableName table, Row key) {
-        WriteIndex.Write local = index.latest(table, key);
-        return local != null && local.cascaded();
+        return new Judge(source, target, table, idOnTarget(table.name()), policies, index, counts);
     }
 
     /**
      * Whether the target wrote a key of these changes after they were judged.
      *
+     * @param arriving gives a change as it was written
      * @param horizons how much of the target's log was known, from the change with each number on
      */
     public boolean raced(
             Iterable<Transaction> incoming,
             Collection<TableName> tables,
+            UnaryOperator<RowChange> arriving,
             NavigableMap<Long, Long> horizons,
             long upTo) {
         Map<TableName, Map<Row, Long>> written = new HashMap<>();
         for (TableName table : tables) {
-            target.forEachWrite(table, horizons.firstEntry().getValue(), upTo, (piece, row) -> {
+            target.forEachWrite(idOnTarget(table), horizons.firstEntry().getValue(), upTo, (piece, row) -> {
                 if (!row.table().isKeyless()) {
                     row.forEachKey(key -> written.computeIfAbsent(table, name -> new HashMap<>())
                             .put(key, piece.position()));
@@ -153,7 +191,7 @@ public final class Arbiter implements AutoCloseable {
         for (Transaction piece : incoming) {
             for (Change change : piece.changes()) {
                 if (change instanceof RowChange row
-                        && lastWrite(row, written.get(row.table().name()))
+                        && lastWrite(arriving.apply(row), written)
                                 > requireNonNullElse(horizons.floorEntry(number), horizons.firstEntry())
                                         .getValue()) {
                     return true;
@@ -164,7 +202,8 @@ public final class Arbiter implements AutoCloseable {
         return false;
     }
 
-    private static long lastWrite(RowChange change, @Nullable Map<Row, Long> written) {
+    private static long lastWrite(RowChange change, Map<TableName, Map<Row, Long>> byTable) {
+        Map<Row, Long> written = byTable.get(change.table().name());
         return written == null
                 ? 0
                 : Math.max(
@@ -201,11 +240,13 @@ public final class Arbiter implements AutoCloseable {
      * @param counted the transactions whose keyless rows the caller has seen
      */
     public StandingWrites standing(TableShape table, long applied, long seen, long upTo, IntPredicate counted) {
-        return new StandingWrites(source, target, table, applied, seen, upTo, counted);
+        return new StandingWrites(
+                source, target, table, idOnTarget(table.name()), policies, applied, seen, upTo, counted);
     }
 
     @Override
     public void close() {
         index.close();
+        counts.close();
     }
 }

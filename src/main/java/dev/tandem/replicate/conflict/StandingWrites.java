@@ -23,12 +23,23 @@ public final class StandingWrites {
     private final Map<Row, Integer> surplus = new HashMap<>();
 
     private final TableShape table;
+    private final boolean adds;
 
+    /** The table is the source's, and {@code idOnTarget} is what the target's log knows it by. */
     StandingWrites(
-            Peer source, Peer target, TableShape table, long applied, long seen, long upTo, IntPredicate counted) {
+            Peer source,
+            Peer target,
+            TableShape table,
+            String idOnTarget,
+            Policies policies,
+            long applied,
+            long seen,
+            long upTo,
+            IntPredicate counted) {
         this.table = table;
+        this.adds = policies.counters(table).isPresent();
         if (table.isKeyless()) {
-            target.forEachWrite(table.name(), seen, upTo, (piece, row) -> {
+            target.forEachWrite(idOnTarget, seen, upTo, (piece, row) -> {
                 // An update without an old row left the row as it was.
                 if (counted.test(piece.id())
                         && (row.before() != null || row.operation() == RowChange.Operation.INSERT)) {
@@ -45,15 +56,16 @@ public final class StandingWrites {
         }
         Map<Row, WriteIndex.Write> local = new HashMap<>();
         target.forEachWrite(
-                table.name(),
+                idOnTarget,
                 seen,
                 upTo,
                 (piece, row) -> row.forEachKey(key ->
                         local.put(key.detached(), new WriteIndex.Write(piece.position(), piece.commitTime(), false))));
         // A source write beyond what is applied settles its own conflict when it arrives.
-        if (!local.isEmpty()) {
+        // What a loser has added to a counter counts all the same.
+        if (!local.isEmpty() && !adds) {
             source.forEachWrite(
-                    table.name(),
+                    table.id(),
                     target.history().seenBy(seen + 1).position(),
                     applied,
                     (piece, row) -> row.forEachKey(key -> {
@@ -63,7 +75,8 @@ public final class StandingWrites {
                                         > target.history()
                                                 .seenBy(write.position())
                                                 .position()
-                                && source.beats(piece.commitTime(), target, write.commitTime())) {
+                                && source.beats(
+                                        piece.commitTime(), target, write.commitTime(), policies.of(table.name()))) {
                             local.remove(key);
                         }
                     }));
@@ -75,6 +88,11 @@ public final class StandingWrites {
         if (row != null) {
             surplus.merge(change.table().keyOf(row), copies, Integer::sum);
         }
+    }
+
+    /** Whether these writes add to counters, and so may not make their rows equal by themselves. */
+    public boolean addToCounters() {
+        return adds;
     }
 
     public List<Row> keys() {

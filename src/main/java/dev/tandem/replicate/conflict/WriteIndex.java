@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.tandem.model.Change;
 import dev.tandem.model.Row;
 import dev.tandem.model.RowChange;
-import dev.tandem.model.TableName;
 import dev.tandem.model.Transaction;
 import dev.tandem.replicate.log.Log;
 import java.nio.file.Path;
@@ -21,10 +20,10 @@ import org.springframework.util.FileSystemUtils;
 final class WriteIndex implements AutoCloseable {
     record Write(long position, long commitTime, boolean cascaded) {}
 
-    private record Key(TableName table, Row key) {
-        /** Table names hold no NUL, and this character set keeps every byte. */
+    private record Key(String tableId, Row key) {
+        /** Ids hold no NUL, and this character set keeps every byte. */
         String text() {
-            return table.schema() + '\0' + table.name() + '\0' + new String(key.toBytes(), ISO_8859_1);
+            return tableId + '\0' + new String(key.toBytes(), ISO_8859_1);
         }
     }
 
@@ -51,7 +50,7 @@ final class WriteIndex implements AutoCloseable {
             Write write = new Write(piece.position(), piece.commitTime(), false);
             for (Change change : piece.changes()) {
                 if (change instanceof RowChange row && !row.table().isKeyless()) {
-                    row.forEachKey(key -> add(new Key(row.table().name(), key.detached()), write, row.cascades()));
+                    row.forEachKey(key -> add(new Key(row.table().id(), key.detached()), write, row.cascades()));
                 }
             }
         }
@@ -93,8 +92,8 @@ final class WriteIndex implements AutoCloseable {
     }
 
     @Nullable
-    Write latest(TableName table, Row row) {
-        Key key = new Key(table, row);
+    Write latest(String tableId, Row row) {
+        Key key = new Key(tableId, row);
         Write write = recent.get(key);
         if (write != null || overflow == null) {
             return write;

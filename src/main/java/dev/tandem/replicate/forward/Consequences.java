@@ -1,5 +1,6 @@
 package dev.tandem.replicate.forward;
 
+import dev.tandem.config.JobSettings;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.EventOutcome;
@@ -8,8 +9,10 @@ import dev.tandem.model.ObjectKind;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
 import dev.tandem.replicate.apply.Ledger;
+import dev.tandem.replicate.apply.Route;
 import dev.tandem.replicate.apply.SchemaFollower;
 import dev.tandem.schema.Catalog;
+import dev.tandem.schema.SchemaDiff;
 import dev.tandem.spi.DdlWriter;
 import dev.tandem.state.CopyMode;
 import java.util.HashSet;
@@ -22,20 +25,16 @@ final class Consequences {
     private final Ledger ledger;
     private final Catalog catalog;
     private final Set<String> recomputed;
-    private final List<Located> entered;
+    private final SchemaDiff diff;
     private final SchemaFollower.Rivalry rivalry;
     private final Set<String> newcomers = new HashSet<>();
 
     Consequences(
-            Ledger ledger,
-            Catalog catalog,
-            Set<String> recomputed,
-            List<Located> entered,
-            SchemaFollower.Rivalry rivalry) {
+            Ledger ledger, Catalog catalog, Set<String> recomputed, SchemaDiff diff, SchemaFollower.Rivalry rivalry) {
         this.ledger = ledger;
         this.catalog = catalog;
         this.recomputed = recomputed;
-        this.entered = entered;
+        this.diff = diff;
         this.rivalry = rivalry;
     }
 
@@ -123,8 +122,12 @@ final class Consequences {
         String id = event.object().id();
         TableName name = event.subject().topName();
         newcomers.add(id);
+        if (diff.selected().contains(id) && !changed && !givenUp) {
+            ofAddedTable(id, name);
+            return;
+        }
         boolean bringsRows = recomputed.contains(id)
-                || entered.stream().anyMatch(table -> table.object().id().equals(id));
+                || diff.entered().stream().anyMatch(table -> table.object().id().equals(id));
         // Rows that the target wrote lately are on their way to the source, so they are no difference.
         boolean foreignRows = (!changed || bringsRows)
                 && ledger.session().hasRows(name)
@@ -138,6 +141,38 @@ final class Consequences {
         } else if (bringsRows) {
             ledger.requestCopy(id, CopyMode.FILL, "it came into the job with rows");
         }
+    }
+
+    /** A table that both nodes had when it was added to the job is treated as at a first start. */
+    private void ofAddedTable(String id, TableName name) {
+        Route route = ledger.route();
+        JobSettings.InitialCopy choice = route.job().initialCopy();
+        String reason = "it was added to the job";
+        if (choice == JobSettings.InitialCopy.MERGE) {
+            ledger.requestCopy(id, CopyMode.MERGE, reason);
+        } else if (route.forward()
+                && choice == JobSettings.InitialCopy.EMPTY_ONLY
+                && ledger.session().hasRows(name)) {
+            ledger.outOfSync(
+                    id,
+                    name,
+                    reason + ", and already had rows on " + route.target().name(),
+                    false);
+        } else if (route.forward() && choice != JobSettings.InitialCopy.NONE) {
+            ledger.requestCopy(id, CopyMode.FILL, reason);
+        }
+    }
+
+    /** Concurrent writes are matched by the order of their key's names, and counters by theirs. */
+    private boolean blursConflicts(DdlEvent event) {
+        List<String> key = event.subject().top().list(Attribute.KEY);
+        TableName table = event.subject().topName();
+        return event.action() == DdlEvent.Action.RENAME
+                && Stream.of(event.before(), event.subject())
+                        .map(column -> column.object().name())
+                        .anyMatch(name -> (key.size() > 1 && key.contains(name))
+                                || rivalry.hasCounter().test(table, name))
+                && rivalry.wrote().test(table);
     }
 
     private void ofColumn(DdlEvent event, boolean emptied, boolean converted) {
@@ -155,6 +190,8 @@ final class Consequences {
                 || (retyped
                         && (converted || rivalry.wrote().test(event.subject().topName())))) {
             ledger.requestCopy(table, CopyMode.REFRESH, "each node worked out its own values for " + event);
+        } else if (blursConflicts(event)) {
+            ledger.requestCopy(table, CopyMode.REFRESH, "rows were written while " + event + " was on its way");
         } else if (ledger.state(table).isCopying() && event.action() != DdlEvent.Action.CREATE) {
             // The copy's chunks may be bounded by this column.
             ledger.requestCopy(table, CopyMode.REFRESH, ledger.state(table).reason());

@@ -69,7 +69,7 @@ public final class EventApplier {
                 supersede(now.get(i));
             }
             if (splitSequences && outcome.changed()) {
-                splitSequence(outcome);
+                new KeyCounters(route).follow(outcome, ledger.session());
             }
         }
     }
@@ -126,18 +126,22 @@ public final class EventApplier {
         doneConcurrently.clear();
     }
 
-    /** The outcomes are in the records' order. */
-    List<Outcome> run(List<EventRecord> records, DdlWriter.Mode mode) {
+    /** The outcomes are in the records' order. {@code twins} are the ids of those that the target has run by itself. */
+    List<Outcome> run(List<EventRecord> records, DdlWriter.Mode mode, Set<String> twins) {
         List<Outcome> outcomes = new ArrayList<>();
         List<DdlEvent> together = new ArrayList<>();
         for (EventRecord record : records) {
-            boolean apart = !record.sql().isEmpty()
+            boolean apart = twins.contains(record.id())
+                    || !record.sql().isEmpty()
                     || doneConcurrently.containsKey(record.id())
                     || record.event().action() == DdlEvent.Action.TRUNCATE;
             if (apart) {
                 outcomes.addAll(apply(together, mode, () -> {}));
                 together.clear();
-                outcomes.add(requireNonNullElseGet(doneConcurrently.get(record.id()), () -> runApart(record)));
+                outcomes.add(
+                        twins.contains(record.id())
+                                ? new Outcome(record.event(), false, false, false, null)
+                                : requireNonNullElseGet(doneConcurrently.get(record.id()), () -> runApart(record)));
             } else {
                 together.add(record.event());
             }
@@ -177,7 +181,7 @@ public final class EventApplier {
                     ledger.isCopying() || ledger.state(table).copyMode() != CopyMode.NONE,
                     fromLog);
             if (records.get(i).sql().isEmpty()) {
-                splitSequence(outcomes.get(i));
+                new KeyCounters(route).follow(outcomes.get(i), ledger.session());
             }
         }
     }
@@ -290,20 +294,6 @@ public final class EventApplier {
         }
     }
 
-    /** The node that made a sequence keeps its numbering. If both made it, the job's source does. */
-    private void splitSequence(Outcome outcome) {
-        DdlEvent event = outcome.event();
-        if (route.job().bidirectional()
-                && !route.crossesEngines()
-                && event.kind() == ObjectKind.SEQUENCE
-                && event.action() == DdlEvent.Action.CREATE) {
-            long start = Long.parseLong(event.object().text(Attribute.START));
-            boolean overrule = route.forward() && !outcome.changed() && outcome.failure() == null;
-            ledger.session().sequences().assign(event.subject().topName(), true, start, overrule);
-            route.source().sequences().assign(event.subject().topName(), false, start, overrule);
-        }
-    }
-
     /** Runs events that had to wait for rows. Call it once no table is being copied. */
     public void applyDeferred(Catalog catalog, Set<String> ids) {
         ids.forEach(id -> ledger.defer(id, false));
@@ -317,7 +307,7 @@ public final class EventApplier {
                         .thenComparing(event -> event.object().id()))
                 .map(this::derived)
                 .toList();
-        List<Outcome> outcomes = run(records, DdlWriter.Mode.FORWARD);
+        List<Outcome> outcomes = run(records, DdlWriter.Mode.FORWARD, Set.of());
         IntStream.range(0, records.size()).forEach(i -> record(records.get(i), outcomes.get(i), false, false));
     }
 

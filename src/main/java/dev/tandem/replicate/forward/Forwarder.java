@@ -70,7 +70,7 @@ public final class Forwarder implements SchemaFollower {
     }
 
     @Override
-    public void follow(SchemaChange statement, Rivalry rivalry) {
+    public List<DdlEvent> follow(SchemaChange statement, Rivalry rivalry) {
         Arrivals.Arrival arrival = requireNonNull(arrivals).of(statement);
         SchemaDiff diff = arrival.diff();
         store(diff);
@@ -79,7 +79,7 @@ public final class Forwarder implements SchemaFollower {
             undescribed(statement.failure());
         }
         for (Located table : diff.left()) {
-            ledger.set(table.object().id(), TableState.LIVE);
+            ledger.forget(table.object().id());
             ledger.note(new InfoEntry(
                     statement.time(), InfoCode.TABLE_LEFT_JOB, table + " no longer matches the job's tables"));
         }
@@ -89,14 +89,12 @@ public final class Forwarder implements SchemaFollower {
                 .forEach((id, reason) ->
                         catalog.locate(id).ifPresent(table -> ledger.outOfSync(id, table.topName(), reason, true)));
         diff.republished().forEach(table -> republished(table.object().id(), statement.echo()));
-        if (!statement.echo()) {
-            forward(statement, arrival, rivalry);
-        }
+        return statement.echo() ? List.of() : forward(statement, arrival, rivalry);
     }
 
     private void store(SchemaDiff diff) {
         for (String id : diff.removed()) {
-            ledger.set(id, TableState.LIVE);
+            ledger.forget(id);
             ledger.defer(id, false);
         }
         SourceObjectStore objects = ledger.store().objects();
@@ -124,7 +122,7 @@ public final class Forwarder implements SchemaFollower {
         }
     }
 
-    private void forward(SchemaChange statement, Arrivals.Arrival arrival, Rivalry rivalry) {
+    private List<DdlEvent> forward(SchemaChange statement, Arrivals.Arrival arrival, Rivalry rivalry) {
         statement
                 .notes()
                 .forEach(note -> ledger.note(new InfoEntry(
@@ -133,13 +131,18 @@ public final class Forwarder implements SchemaFollower {
                         note + (statement.author().isEmpty() ? "" : " by " + statement.author())
                                 + " is of a kind that is not forwarded; run it on "
                                 + ledger.route().target().name() + " too")));
-        List<EventRecord> runnable = events.admit(arrival.events());
-        List<DdlWriter.Outcome> outcomes =
-                events.run(runnable, rivalry.ranDdl() ? DdlWriter.Mode.CONTESTED : DdlWriter.Mode.FORWARD);
-        new Consequences(ledger, catalog, arrival.recomputed(), arrival.diff().entered(), rivalry)
+        Encounter encounter = new Encounter(ledger, rivalry, arrival.events());
+        List<EventRecord> runnable = events.admit(encounter.records());
+        List<DdlWriter.Outcome> outcomes = events.run(
+                runnable, rivalry.ranDdl() ? DdlWriter.Mode.CONTESTED : DdlWriter.Mode.FORWARD, encounter.twins());
+        new Consequences(ledger, catalog, arrival.recomputed(), arrival.diff(), rivalry)
                 .draw(outcomes, EventApplier.givenUp(arrival.events()));
         events.record(runnable, outcomes, true);
         holds.settle();
+        return outcomes.stream()
+                .filter(DdlWriter.Outcome::changed)
+                .map(DdlWriter.Outcome::event)
+                .toList();
     }
 
     @Override
@@ -149,7 +152,7 @@ public final class Forwarder implements SchemaFollower {
                 .stream()
                 .collect(Collectors.partitioningBy(record -> record.sql().isEmpty()));
         List<EventRecord> supplied = requireNonNull(plain.get(false));
-        events.record(supplied, events.run(supplied, DdlWriter.Mode.FORWARD), true);
+        events.record(supplied, events.run(supplied, DdlWriter.Mode.FORWARD, Set.of()), true);
         Set<String> ids = new HashSet<>();
         for (EventRecord record : requireNonNull(plain.get(true))) {
             ids.add(record.event().object().id());

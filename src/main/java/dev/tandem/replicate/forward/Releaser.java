@@ -4,13 +4,16 @@ import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.EventOutcome;
 import dev.tandem.model.EventRecord;
+import dev.tandem.model.SchemaChange;
 import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.replicate.apply.SchemaFollower;
 import dev.tandem.schema.Catalog;
+import dev.tandem.schema.SchemaDiff;
 import dev.tandem.spi.DdlWriter;
 import dev.tandem.state.Checkpoint;
 import dev.tandem.state.CopyMode;
 import dev.tandem.state.TableState;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +21,6 @@ import java.util.stream.Collectors;
 
 /** Carries out what people have decided about open events, one statement at a time and between batches. */
 public final class Releaser {
-    private static final SchemaFollower.Rivalry UNKNOWN_RIVALRY = new SchemaFollower.Rivalry(false, table -> false);
 
     private final Ledger ledger;
     private final Catalog catalog;
@@ -135,12 +137,19 @@ public final class Releaser {
     private void apply(List<EventRecord> statement) {
         List<EventRecord> runnable = events.admit(statement);
         List<DdlWriter.Outcome> outcomes = events.run(
-                runnable, ledger.route().job().bidirectional() ? DdlWriter.Mode.CONTESTED : DdlWriter.Mode.FORWARD);
+                runnable,
+                ledger.route().job().bidirectional() ? DdlWriter.Mode.CONTESTED : DdlWriter.Mode.FORWARD,
+                Set.of());
         List<DdlWriter.Outcome> current = outcomes.stream()
                 .filter(outcome -> outcome.failure() == null
                         && catalog.get(outcome.event().subject().top().id()) != null)
                 .toList();
-        new Consequences(ledger, catalog, Set.of(), List.of(), UNKNOWN_RIVALRY)
+        new Consequences(
+                        ledger,
+                        catalog,
+                        Set.of(),
+                        new SchemaDiff(catalog, SchemaChange.nothing(Instant.EPOCH)),
+                        SchemaFollower.Rivalry.NONE)
                 .draw(
                         current,
                         EventApplier.givenUp(statement).stream()

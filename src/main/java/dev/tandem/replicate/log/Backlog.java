@@ -16,11 +16,17 @@ public final class Backlog implements AutoCloseable {
 
     private final Path directory;
     private final long budget;
+    private final ScratchSpace space;
     private final NavigableMap<Long, Page> sealed = new TreeMap<>();
     private Page open = new Page(0);
     private long inMemory;
 
     public Backlog(Path directory, long budget) {
+        this(directory, budget, new ScratchSpace(Long.MAX_VALUE));
+    }
+
+    public Backlog(Path directory, long budget, ScratchSpace space) {
+        this.space = space;
         this.directory = directory;
         this.budget = budget;
     }
@@ -31,11 +37,17 @@ public final class Backlog implements AutoCloseable {
             // The newest page is the one that will be needed last.
             if (inMemory > budget) {
                 open.spill(directory);
+                space.add(open.fileSize());
                 inMemory -= open.weight();
             }
             sealed.put(open.number(), open);
             open = new Page(open.number() + 1);
         }
+    }
+
+    /** Whether the next page would go to a scratch file, for which the job's budget has no room. */
+    synchronized boolean isFull() {
+        return inMemory > budget - PAGE_WEIGHT && space.isFull();
     }
 
     /** The pieces above one position and up to another, which must have been appended already. */
@@ -48,6 +60,7 @@ public final class Backlog implements AutoCloseable {
             Page page = requireNonNull(sealed.pollFirstEntry()).getValue();
             inMemory -= page.isSpilled() ? 0 : page.weight();
             page.delete();
+            space.add(-page.fileSize());
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.tandem.replicate.log;
 
-import dev.tandem.model.TableName;
 import dev.tandem.model.Transaction;
 import java.time.Duration;
 import java.util.List;
@@ -25,8 +24,13 @@ public interface Log {
         }
 
         @Override
-        public long lastWrite(TableName table) {
+        public long lastWrite(String tableId) {
             return 0;
+        }
+
+        @Override
+        public DdlTrail trail() {
+            return DdlTrail.none();
         }
 
         @Override
@@ -57,7 +61,9 @@ public interface Log {
 
     Iterable<Transaction> between(long after, long upTo);
 
-    long lastWrite(TableName table);
+    long lastWrite(String tableId);
+
+    DdlTrail trail();
 
     /** The position of the last DDL that was not the job's own. */
     long lastDdl();

@@ -3,7 +3,6 @@ package dev.tandem.replicate.log;
 import dev.tandem.model.Change;
 import dev.tandem.model.RowChange;
 import dev.tandem.model.SchemaChange;
-import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
 import dev.tandem.model.Transaction;
@@ -13,6 +12,7 @@ import dev.tandem.spi.ChangeSource;
 import dev.tandem.state.Mark;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -25,13 +25,16 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Reads a node's log to its end, however far behind apply is. */
 public final class LogReader implements Log, ChangeSource.Listener, AutoCloseable {
     private static final long FIRST_REMINDER_MILLIS = 25;
     private static final long LAST_REMINDER_MILLIS = 400;
     private static final long NO_ANSWER = -1;
+    private static final Duration WAIT_FOR_ROOM = Duration.ofMillis(100);
 
     private record Beat(long number, Instant sent, CompletableFuture<Long> position) {}
 
@@ -39,7 +42,9 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
     private final Capture capture;
     private final ChangeSource source;
     private final Backlog backlog;
-    private final Map<TableName, AtomicLong> lastWrites = new ConcurrentHashMap<>();
+    private final DdlTrail trail;
+    private final Predicate<TableShape> needsOldRows;
+    private final Map<String, AtomicLong> lastWrites = new ConcurrentHashMap<>();
     private final Queue<Beat> unanswered = new ConcurrentLinkedQueue<>();
     private final AtomicLong beats = new AtomicLong();
     /** Sends the heartbeats, so that a commit that hangs cannot outlast a barrier's deadline. */
@@ -56,10 +61,22 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
     private volatile long committed;
     private volatile long lastChange;
     private volatile long lastDdl;
+    private volatile long lastStatement;
+    private volatile long witness;
+    private volatile boolean waitsForRoom;
     private volatile long lastSchemaChange;
     private volatile Runnable onProgress = () -> {};
 
-    public LogReader(String node, Capture capture, ChangeSource source, Mark floor, Backlog backlog) {
+    public LogReader(
+            String node,
+            Capture capture,
+            ChangeSource source,
+            Mark floor,
+            Backlog backlog,
+            DdlTrail trail,
+            Predicate<TableShape> needsOldRows) {
+        this.trail = trail;
+        this.needsOldRows = needsOldRows;
         this.node = node;
         this.capture = capture;
         this.source = source;
@@ -92,7 +109,9 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
     }
 
     @Override
-    public void transaction(Transaction piece) {
+    public void transaction(Transaction given) {
+        awaitRoom();
+        Transaction piece = lean(given);
         watchers.forEach(watcher -> watcher.accept(piece));
         // A node's later write must never lose to a rival that its earlier write has beaten.
         clock = Math.max(clock, piece.commitTime());
@@ -102,7 +121,10 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
                 wrote(row.table(), piece);
             } else if (change instanceof Truncation truncation) {
                 truncation.tables().forEach(table -> wrote(table, piece));
+                lastStatement = piece.position();
             } else if (change instanceof SchemaChange statement) {
+                trail.read(piece.position(), statement);
+                lastStatement = piece.position();
                 lastSchemaChange =
                         statement.drops().isEmpty() && statement.updates().isEmpty()
                                 ? lastSchemaChange
@@ -117,8 +139,42 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
         }
     }
 
+    private void awaitRoom() {
+        while (backlog.isFull()) {
+            waitsForRoom = true;
+            requireRunning();
+            source.keepAlive();
+            LockSupport.parkNanos(WAIT_FOR_ROOM.toNanos());
+        }
+        waitsForRoom = false;
+    }
+
+    /** Whether the reader stands still because the job's scratch budget is used up. */
+    public boolean waitsForRoom() {
+        return waitsForRoom;
+    }
+
+    /** Without the old rows that nothing needs. */
+    private Transaction lean(Transaction piece) {
+        List<Change> changes = piece.changes();
+        for (int i = 0; i < changes.size(); i++) {
+            if (changes.get(i) instanceof RowChange row
+                    && row.before() != null
+                    && row.after() != null
+                    && !row.cascades()
+                    && !needsOldRows.test(row.table())
+                    && !row.moves()) {
+                changes = changes == piece.changes() ? new ArrayList<>(changes) : changes;
+                changes.set(i, RowChange.update(row.table(), null, row.row()));
+            }
+        }
+        return changes == piece.changes()
+                ? piece
+                : new Transaction(piece.position(), piece.commitTime(), piece.id(), changes, piece.last());
+    }
+
     private void wrote(TableShape table, Transaction piece) {
-        lastWrites.computeIfAbsent(table.name(), name -> new AtomicLong()).lazySet(piece.position());
+        lastWrites.computeIfAbsent(table.id(), id -> new AtomicLong()).lazySet(piece.position());
     }
 
     @Override
@@ -223,8 +279,8 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
     }
 
     @Override
-    public long lastWrite(TableName table) {
-        AtomicLong position = lastWrites.get(table);
+    public long lastWrite(String tableId) {
+        AtomicLong position = lastWrites.get(tableId);
         return position == null ? 0 : position.get();
     }
 
@@ -255,6 +311,7 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
         if (!pin) {
             keptFrom = released;
             backlog.discardUpTo(released);
+            trail.forgetUpTo(released);
         }
     }
 
@@ -268,5 +325,24 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
         end(TandemException.temporary("STOPPING", "the job is stopping"));
         sender.shutdown();
         backlog.close();
+    }
+
+    @Override
+    public DdlTrail trail() {
+        return trail;
+    }
+
+    /** The position of the last DDL or TRUNCATE. */
+    public long lastStatement() {
+        return lastStatement;
+    }
+
+    /** The last number that the node has stored as a witness against a restore. */
+    public long witness() {
+        return witness;
+    }
+
+    public void witness(long stored) {
+        witness = stored;
     }
 }

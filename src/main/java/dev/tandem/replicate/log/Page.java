@@ -6,8 +6,12 @@ import dev.tandem.model.RowChange;
 import dev.tandem.model.TableShape;
 import dev.tandem.model.TandemException;
 import dev.tandem.model.Transaction;
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.InputStream;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -23,12 +27,14 @@ final class Page {
     private static final int HAS_BEFORE = 4;
     private static final int HAS_AFTER = 8;
     private static final int NOT_A_ROW = -1;
+    private static final int BUFFER_BYTES = 64 << 10;
 
     private final long number;
     private final List<Object> kept = new ArrayList<>();
     private List<Transaction> pieces = new ArrayList<>();
     private WeakReference<List<Transaction>> loaded = new WeakReference<>(null);
     private @Nullable Path file;
+    private long fileSize;
     private long weight;
     private long lastPosition;
 
@@ -70,25 +76,27 @@ final class Page {
         return new ArrayList<>(all.subList(from, all.size()));
     }
 
+    /** Rows go straight to the file, since one may take much of the heap. */
     void spill(Path directory) {
-        ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(weight));
         IdentityHashMap<Object, Integer> places = new IdentityHashMap<>();
-        for (Transaction piece : pieces) {
-            out.putLong(piece.position())
-                    .putLong(piece.commitTime())
-                    .putInt(piece.id())
-                    .put((byte) (piece.last() ? 1 : 0))
-                    .putInt(piece.changes().size());
-            for (Change change : piece.changes()) {
-                out.putInt(places.computeIfAbsent(change instanceof RowChange row ? row.table() : change, this::keep));
-                write(change, out);
-            }
-        }
         try {
             Files.createDirectories(directory);
             file = Files.createTempFile(directory, "backlog", ".page");
-            try (OutputStream stream = Files.newOutputStream(file)) {
-                stream.write(out.array(), 0, out.position());
+            try (DataOutputStream out =
+                    new DataOutputStream(new BufferedOutputStream(new FileOutputStream(file.toFile()), BUFFER_BYTES))) {
+                for (Transaction piece : pieces) {
+                    out.writeLong(piece.position());
+                    out.writeLong(piece.commitTime());
+                    out.writeInt(piece.id());
+                    out.writeBoolean(piece.last());
+                    out.writeInt(piece.changes().size());
+                    for (Change change : piece.changes()) {
+                        out.writeInt(places.computeIfAbsent(
+                                change instanceof RowChange row ? row.table() : change, this::keep));
+                        write(change, out);
+                    }
+                }
+                fileSize = out.size();
             }
         } catch (IOException e) {
             throw scratchFailure(e);
@@ -96,17 +104,21 @@ final class Page {
         pieces = List.of();
     }
 
+    long fileSize() {
+        return fileSize;
+    }
+
     private int keep(Object tableOrChange) {
         kept.add(tableOrChange);
         return kept.size() - 1;
     }
 
-    private static void write(Change change, ByteBuffer out) {
+    private static void write(Change change, DataOutputStream out) throws IOException {
         if (!(change instanceof RowChange row)) {
-            out.put((byte) NOT_A_ROW);
+            out.writeByte(NOT_A_ROW);
             return;
         }
-        out.put((byte) (row.operation().compareTo(OPERATIONS[0])
+        out.writeByte((row.operation().compareTo(OPERATIONS[0])
                 | (row.before() == null ? 0 : HAS_BEFORE)
                 | (row.after() == null ? 0 : HAS_AFTER)));
         if (row.before() != null) {
@@ -123,8 +135,9 @@ final class Page {
             return all;
         }
         ByteBuffer in;
-        try {
-            in = ByteBuffer.wrap(Files.readAllBytes(from));
+        // A channel would keep a native buffer as large as the file.
+        try (InputStream stream = new FileInputStream(from.toFile())) {
+            in = ByteBuffer.wrap(stream.readAllBytes());
         } catch (IOException e) {
             throw scratchFailure(e);
         }

@@ -34,7 +34,7 @@ public final class StatementSteps implements ChangeSource {
     public StatementSteps(Capture capture, Resume resume, Collection<SchemaObject> catalog) {
         String[] token = resume.token().split("\\|", 3);
         boolean own = token.length == 3;
-        long from = own ? Long.parseLong(token[0]) : resume.after();
+        long from = ownPosition(resume);
         this.firstShift = own ? Long.parseLong(token[1]) : 0;
         this.after = resume.after();
         this.source = capture.open(new Resume(from, from, own ? token[2] : resume.token()), catalog);
@@ -76,6 +76,17 @@ public final class StatementSteps implements ChangeSource {
     @Override
     public void deliverTo(Listener listener) {
         source.deliverTo(new Stepper(listener));
+    }
+
+    @Override
+    public void keepAlive() {
+        source.keepAlive();
+    }
+
+    /** The floor of a checkpoint with this token, in the source's own numbering. */
+    public static long ownPosition(Resume resume) {
+        String[] token = resume.token().split("\\|", 3);
+        return token.length == 3 ? Long.parseLong(token[0]) : resume.after();
     }
 
     private final class Stepper implements Listener {

@@ -50,6 +50,11 @@ record MappedCapture(Capture inner, Presentation presentation) implements Captur
         inner.remove();
     }
 
+    @Override
+    public String lineage(String earlier, long applied) {
+        return inner.lineage(earlier, applied);
+    }
+
     private static final class Source implements ChangeSource {
         /** A source may make a new shape for each transaction. */
         private static final int MOST_SHAPES = 10_000;
@@ -126,6 +131,11 @@ record MappedCapture(Capture inner, Presentation presentation) implements Captur
         @Override
         public void requireWhole() {
             inner.requireWhole();
+        }
+
+        @Override
+        public void keepAlive() {
+            inner.keepAlive();
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.tandem.model.TableName;
 import dev.tandem.spi.Capture;
 import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
+import dev.tandem.spi.Retention;
 import dev.tandem.spi.Sequences;
 import dev.tandem.spi.Snapshot;
 import dev.tandem.spi.TargetSession;
@@ -110,5 +111,10 @@ record MappedNode(Node inner, Presentation presentation) implements Node {
     @Override
     public void close() {
         inner.close();
+    }
+
+    @Override
+    public Retention retention() {
+        return inner.retention();
     }
 }

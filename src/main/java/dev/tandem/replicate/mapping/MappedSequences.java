@@ -26,8 +26,23 @@ record MappedSequences(Sequences inner, Presentation presentation) implements Se
     }
 
     @Override
-    public void assign(TableName sequence, boolean upperHalf, long base, boolean overrule) {
-        inner.assign(presentation.ownName(sequence), upperHalf, base, overrule);
+    public boolean assign(TableName sequence, boolean upperHalf, long base, boolean overrule) {
+        return inner.assign(presentation.ownName(sequence), upperHalf, base, overrule);
+    }
+
+    @Override
+    public void takeLane(int number, int lanes) {
+        inner.takeLane(number, lanes);
+    }
+
+    @Override
+    public Map<TableName, Long> ofTables(List<TableName> tables) {
+        return renamed(inner.ofTables(tables.stream().map(presentation::ownName).toList()), presentation.outward);
+    }
+
+    @Override
+    public void advanceTables(Map<TableName, Long> values) {
+        inner.advanceTables(renamed(values, presentation.inward));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tandem.model.KeyRange;
 import dev.tandem.model.Lines;
 import dev.tandem.model.Located;
+import dev.tandem.model.Row;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableShape;
 import dev.tandem.spi.Snapshot;
@@ -62,5 +63,10 @@ record MappedSnapshot(Snapshot inner, Presentation presentation) implements Snap
     @Override
     public void close() {
         inner.close();
+    }
+
+    @Override
+    public Lines find(TableShape table, List<Row> keys) {
+        return inner.find(presentation.ownShape(table), keys);
     }
 }

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 
 /** Copies chunks from a snapshot, each in a transaction of its own that also ticks the chunk off. */
 final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
@@ -144,7 +145,7 @@ final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
     }
 
     private boolean hasUnsentWrites(TableCopy table) {
-        return arbiter.targetLog().lastWrite(table.shape().name()) > round.seen();
+        return arbiter.lastWrite(table.shape().name()) > round.seen();
     }
 
     /** The source will soon be changed by such a statement, so its snapshot is no longer what the target should be. */
@@ -176,7 +177,11 @@ final class ChunkWorker implements RangeRunner.Worker<TableStateStore.Chunk> {
                 return -1;
             }
             BooleanSupplier raced = () -> arbiter.raced(
-                    repair.pieces(), List.of(shape.name()), new TreeMap<>(Map.of(0L, horizon)), arbiter.barrier());
+                    repair.pieces(),
+                    List.of(shape.name()),
+                    UnaryOperator.identity(),
+                    new TreeMap<>(Map.of(0L, horizon)),
+                    arbiter.barrier());
             try {
                 session.attempt(() -> repair.write(
                         () -> arbiter.standing(

@@ -196,6 +196,7 @@ public final class CopyRounds {
                     new ConcurrentHashMap<>(),
                     progress);
             RangeRunner.run(chunks, route.job().copyWorkers(), ROUND, () -> new ChunkWorker(round));
+            ledger.settling(true);
             int left = tables.keySet().stream()
                     .mapToInt(id -> progress.of(id).chunksLeft())
                     .sum();
@@ -257,6 +258,7 @@ public final class CopyRounds {
                 return Optional.empty();
             }
             ledger.set(id, ledger.state(id).toPlanned());
+            ledger.resolveTable(id);
             ledger.store().tables().plan(id, split(shape, snapshot));
             ledger.note(InfoEntry.now(InfoCode.COPY_STARTED, table + ": " + state.reason()));
             progress.forget(id);

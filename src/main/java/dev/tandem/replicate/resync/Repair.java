@@ -28,7 +28,14 @@ record Repair(
 
     /** With {@code exchange}, every old row is deleted before any new one goes in. */
     void write(Supplier<StandingWrites> standing, boolean exchange) {
-        forEachPiece(standing.get(), changes -> {
+        StandingWrites first = standing.get();
+        if (first.addToCounters()) {
+            pieces.forEach(piece -> conflicts.add(rowChanges(piece)
+                    .filter(first::explains)
+                    .map(ConflictStore.Entry::unsettled)
+                    .toList()));
+        }
+        forEachPiece(first, changes -> {
             keepOverwritten(changes);
             List<Row> unwanted = keys(changes.stream()
                     .filter(change -> change.before() != null && (exchange || change.after() == null))
@@ -75,10 +82,8 @@ record Repair(
             String reason = "overwritten by a copy from " + route.source().name();
             conflicts.add(changes.stream()
                     .filter(change -> change.before() != null)
-                    .map(change -> new ConflictStore.Loss(
-                            new RowChange(change.table(), change.operation(), change.before(), null),
-                            route.target().name(),
-                            reason))
+                    .map(change -> ConflictStore.Entry.overwritten(
+                            change, route.target().name(), reason))
                     .toList());
         }
     }

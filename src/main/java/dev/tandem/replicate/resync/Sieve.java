@@ -1,6 +1,7 @@
 package dev.tandem.replicate.resync;
 
 import dev.tandem.jdbc.TextLines;
+import dev.tandem.model.Conflict;
 import dev.tandem.model.Row;
 import dev.tandem.model.RowChange;
 import dev.tandem.model.TableShape;
@@ -17,13 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** Passes on the rows of a chunk that the other engine can hold, and keeps the others for a conflict record. */
 final class Sieve implements Snapshot.Lines {
     private static final int ROWS_AT_ONCE = 1000;
+    private static final String PARKED = "parked: ";
 
     private final Snapshot.Lines lines;
     private final TableShape table;
     private final RowWriter writer;
     private final ValueMap values;
     private final String source;
-    private final List<ConflictStore.Loss> parked = new ArrayList<>();
+    private final List<ConflictStore.Entry> parked = new ArrayList<>();
 
     Sieve(Snapshot.Lines lines, TableShape table, RowWriter writer, Route route) {
         this.lines = lines;
@@ -42,7 +44,8 @@ final class Sieve implements Snapshot.Lines {
             if (objection.isEmpty()) {
                 return row.equals(given) ? line : TextLines.line(row);
             }
-            parked.add(new ConflictStore.Loss(RowChange.insert(table, given), source, objection.get()));
+            parked.add(new ConflictStore.Entry(
+                    Conflict.State.PARKED, RowChange.insert(table, given), source, PARKED + objection.get()));
         }
         return null;
     }
@@ -50,10 +53,10 @@ final class Sieve implements Snapshot.Lines {
     /** Call once the lines are read. Returns why the first row was kept back, if any was. */
     Optional<String> park(ConflictStore conflicts) {
         for (int start = 0; start < parked.size(); start += ROWS_AT_ONCE) {
-            conflicts.add(parked.subList(start, Math.min(parked.size(), start + ROWS_AT_ONCE)).stream()
-                    .map(loss -> new ConflictStore.Loss(loss.change(), source, "parked: " + loss.reason()))
-                    .toList());
+            conflicts.add(parked.subList(start, Math.min(parked.size(), start + ROWS_AT_ONCE)));
         }
-        return parked.stream().map(ConflictStore.Loss::reason).findFirst();
+        return parked.stream()
+                .map(entry -> entry.reason().substring(PARKED.length()))
+                .findFirst();
     }
 }

@@ -14,6 +14,7 @@ import dev.tandem.replicate.apply.Ledger;
 import dev.tandem.replicate.apply.Route;
 import dev.tandem.replicate.forward.EventApplier;
 import dev.tandem.replicate.forward.Forwarder;
+import dev.tandem.replicate.forward.KeyCounters;
 import dev.tandem.replicate.mapping.Mapping;
 import dev.tandem.schema.Catalog;
 import dev.tandem.spi.Capture;
@@ -45,10 +46,15 @@ public final class FirstStart {
     private final Route leading;
     private final Optional<Route> opposite;
     private final boolean repair;
+    private final boolean merges;
     private List<DdlEvent> preparation = List.of();
 
-    /** With {@code repair}, a job that has lost its place in a log starts afresh, and the leading direction's rows win. */
-    public FirstStart(Route leading, Optional<Route> opposite, boolean repair) {
+    /**
+     * @param repair whether a job that has lost its place in a log starts afresh; the leading direction's rows win
+     * @param merges whether that start keeps the rows that only the other node has
+     */
+    public FirstStart(Route leading, Optional<Route> opposite, boolean repair, boolean merges) {
+        this.merges = merges;
         this.job = leading.job();
         this.leading = leading;
         this.opposite = opposite;
@@ -199,7 +205,7 @@ public final class FirstStart {
 
     private CopyMode modeOnTarget(boolean hasRows) {
         if (repair) {
-            return hasRows ? CopyMode.REPAIR : CopyMode.FILL;
+            return !hasRows ? CopyMode.FILL : merges ? CopyMode.MERGE : CopyMode.REPAIR;
         }
         return switch (job.initialCopy()) {
             case NONE -> CopyMode.NONE;
@@ -219,6 +225,7 @@ public final class FirstStart {
     private Ledger prepare(Route route, Catalog catalog, List<DdlEvent> settings, Function<TableName, CopyMode> modes) {
         JobState old = JobState.of(route.target());
         old.tables().clear();
+        old.conflicts().resolveTable(null);
         old.objects().clear();
         old.events().all().stream()
                 .filter(record -> !record.origin().scripted())
@@ -256,11 +263,11 @@ public final class FirstStart {
     private static void splitSequences(Route route, Catalog catalog) {
         Map<TableName, Long> values = route.source().sequences().values();
         for (Located sequence : catalog.selected()) {
-            if (sequence.kind() == ObjectKind.SEQUENCE && !route.crossesEngines()) {
+            if (sequence.kind() == ObjectKind.SEQUENCE && !route.keys().interleaves(route.job())) {
                 long base = values.getOrDefault(
                         sequence.topName(), Long.valueOf(sequence.object().text(Attribute.START)));
-                route.source().sequences().assign(sequence.topName(), false, base, false);
-                route.target().sequences().assign(sequence.topName(), true, base, false);
+                new KeyCounters(route)
+                        .split(sequence.topName(), base, false, route.target().sequences());
             }
         }
     }

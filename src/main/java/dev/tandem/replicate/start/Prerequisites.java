@@ -2,6 +2,7 @@ package dev.tandem.replicate.start;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.model.TandemException;
+import dev.tandem.replicate.apply.KeyPlan;
 import dev.tandem.schema.RoleMap;
 import dev.tandem.spi.Finding;
 import dev.tandem.spi.Inspection;
@@ -16,8 +17,12 @@ public final class Prerequisites {
     private final JobSettings job;
     private final Inspection source;
     private final Inspection target;
+    private final KeyPlan keys;
 
-    public Prerequisites(JobSettings job, Inspection source, Inspection target) {
+    public Prerequisites(JobSettings job, Inspection source, Inspection target, KeyPlan keys) {
+        this.keys = keys;
+        keys.learn(job.source().name(), source);
+        keys.learn(job.target().name(), target);
         this.job = job;
         this.source = source;
         this.target = target;
@@ -47,14 +52,16 @@ public final class Prerequisites {
     private List<Finding> ofGeneratedKeys() {
         Optional<String> table = Stream.concat(source.countedTables().stream(), target.countedTables().stream())
                 .findFirst();
-        if (table.isEmpty() || !source.keysMayCollideWith(target)) {
+        if (table.isEmpty() || !keys.mayCollide(job)) {
             return List.of();
         }
         return Stream.of(source, target)
                 .filter(node -> node.stride().isPresent())
                 .map(node -> {
                     boolean isSource = node.identity().equals(source.identity());
-                    String setting = "auto_increment_increment = 2, %sauto_increment_offset = " + (isSource ? 1 : 2);
+                    List<String> group = keys.group(job);
+                    String setting = "auto_increment_increment = " + group.size() + ", %sauto_increment_offset = "
+                            + (group.indexOf((isSource ? job.source() : job.target()).name()) + 1);
                     String sql = "SET GLOBAL " + setting.formatted("GLOBAL ");
                     return new Finding(
                             (isSource ? job.source() : job.target()).name(),

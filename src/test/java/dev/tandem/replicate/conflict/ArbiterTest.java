@@ -3,6 +3,7 @@ package dev.tandem.replicate.conflict;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tandem.config.ConflictPolicy;
 import dev.tandem.model.Row;
 import dev.tandem.model.RowChange;
 import dev.tandem.model.Transaction;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -37,8 +39,9 @@ class ArbiterTest {
         westLog = ScriptedCapture.reader("west", new Mark(0, 0), scratch);
         Peer east = new Peer("east", eastLog, AppliedHistory.none());
         Peer west = new Peer("west", westLog, AppliedHistory.none());
-        eastToWest = new Arbiter(east, west, scratch.resolve("0"), 2);
-        westToEast = new Arbiter(west, east, scratch.resolve("1"), 2);
+        Policies policies = new Policies(table -> ConflictPolicy.UNSET);
+        eastToWest = new Arbiter(east, west, policies, scratch.resolve("0"), 2);
+        westToEast = new Arbiter(west, east, policies, scratch.resolve("1"), 2);
     }
 
     @AfterEach
@@ -53,23 +56,24 @@ class ArbiterTest {
         return Rows.transaction(position, time, RowChange.update(Rows.TABLE, null, Rows.row(id, "v")));
     }
 
-    private Arbiter.Verdict judge(long position, long time, int id) {
-        eastToWest.prepare(0, westLog.position());
-        return eastToWest.judge(Rows.TABLE.name(), Row.of(Integer.toString(id)), write(position, time, id));
+    private Judge.Verdict judge(long position, long time, int id) {
+        return eastToWest
+                .judge(Rows.TABLE, 0, westLog.position())
+                .of(Row.of(Integer.toString(id)), write(position, time, id));
     }
 
     @Test
     void judgesKeysThatHaveSpilledToDisk() {
         IntStream.rangeClosed(1, 50).forEach(id -> westLog.transaction(write(id, 100 + id, id)));
         assertThat(List.of(judge(1, 100, 1), judge(1, 102, 1), judge(1, 0, 51)))
-                .containsExactly(Arbiter.Verdict.LOSES, Arbiter.Verdict.WINS, Arbiter.Verdict.UNOPPOSED);
+                .containsExactly(Judge.Verdict.LOSES, Judge.Verdict.WINS, Judge.Verdict.UNOPPOSED);
         assertThat(scratch.resolve("0")).exists();
     }
 
     @Test
     void theNodeNameBreaksATie() {
         westLog.transaction(write(1, 100, 1));
-        assertThat(judge(1, 100, 1)).isEqualTo(Arbiter.Verdict.LOSES);
+        assertThat(judge(1, 100, 1)).isEqualTo(Judge.Verdict.LOSES);
     }
 
     @Test
@@ -77,7 +81,7 @@ class ArbiterTest {
         westLog.transaction(write(5, 900, 1));
         westToEast.committed(20, new Mark(5, 900));
         assertThat(List.of(judge(19, 100, 1), judge(21, 100, 1)))
-                .containsExactly(Arbiter.Verdict.LOSES, Arbiter.Verdict.UNOPPOSED);
+                .containsExactly(Judge.Verdict.LOSES, Judge.Verdict.UNOPPOSED);
     }
 
     @Test
@@ -86,7 +90,11 @@ class ArbiterTest {
         List<Transaction> delete = List.of(Rows.transaction(1, 200, RowChange.delete(Rows.TABLE, Rows.row(1, null))));
         assertThat(Stream.of(4L, 5L)
                         .map(horizon -> eastToWest.raced(
-                                delete, List.of(Rows.TABLE.name()), new TreeMap<>(Map.of(0L, horizon)), 9)))
+                                delete,
+                                List.of(Rows.TABLE.name()),
+                                UnaryOperator.identity(),
+                                new TreeMap<>(Map.of(0L, horizon)),
+                                9)))
                 .containsExactly(true, false);
     }
 

@@ -31,7 +31,7 @@ class LogReaderTest {
     @Test
     void aBarrierWakesASenderThatSleptThroughItsHeartbeat() {
         ScriptedCapture capture = new ScriptedCapture();
-        try (LogReader log = new LogReader("east", capture, capture, new Mark(0, 0), new Backlog(scratch, 0))) {
+        try (LogReader log = capture.read("east", new Mark(0, 0), scratch)) {
             CompletableFuture<Long> barrier = CompletableFuture.supplyAsync(() -> log.barrier(Log.NO_DEADLINE));
             await().until(() -> capture.lastBeat() > 1);
             log.heartbeat(1, 7);

@@ -1,0 +1,86 @@
+package dev.tandem.replicate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tandem.config.JobSettings;
+import dev.tandem.model.TandemException;
+import dev.tandem.spi.DatabaseException;
+import dev.tandem.spi.Node;
+import dev.tandem.state.JobState;
+import dev.tandem.state.NoteStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A job that has let go of its nodes' logs, so that none of them fills a disk. It does not run until it is rejoined. */
+public final class Detachment {
+    public static final String CODE = "DETACHED";
+
+    private Detachment() {}
+
+    /** Call while the job does not run. Returns the nodes that could be reached, of which there must be one. */
+    public static List<String> detach(JobSettings job, String reason) {
+        List<String> reached = new ArrayList<>();
+        DatabaseException failure = null;
+        try (NodePair nodes = NodePair.of(job)) {
+            for (Node node : nodes.both()) {
+                try {
+                    if (node.keepsState() && node.hasState()) {
+                        node.lease();
+                        JobState.of(node).notes().put(NoteStore.Note.DETACHED, reason);
+                        node.retention().release();
+                        reached.add(node.name());
+                    }
+                } catch (DatabaseException e) {
+                    failure = e;
+                }
+            }
+        }
+        if (reached.isEmpty()) {
+            throw requireNonNullElse(
+                    failure,
+                    TandemException.refused(
+                            "BAD_REQUEST",
+                            "job " + job.name() + " is not set up on its nodes, so there is nothing to detach"));
+        }
+        return reached;
+    }
+
+    /** Throws if the job is detached on a node that answers, after it has let go of the log of any that has come back. */
+    static void requireAttached(NodePair nodes) {
+        List<Node> reached = new ArrayList<>();
+        Optional<String> reason = Optional.empty();
+        DatabaseException failure = null;
+        for (Node node : nodes.both()) {
+            try {
+                if (node.keepsState() && node.hasState()) {
+                    Optional<String> noted = JobState.of(node).notes().get(NoteStore.Note.DETACHED);
+                    reason = reason.or(() -> noted);
+                    reached.add(node);
+                }
+            } catch (DatabaseException e) {
+                failure = requireNonNullElse(failure, e);
+            }
+        }
+        if (reason.isPresent()) {
+            reached.forEach(node -> node.retention().release());
+            throw failure(nodes.job(), reason.get());
+        } else if (failure != null && failure.kind() == DatabaseException.Kind.UNAVAILABLE) {
+            throw failure;
+        }
+    }
+
+    public static TandemException failure(JobSettings job, String reason) {
+        return TandemException.refused(
+                CODE,
+                "the job has let go of the logs, " + reason + "; once both nodes are up, run 'tandem rejoin "
+                        + job.name() + "'");
+    }
+
+    /** What a fresh start has to forget. */
+    static void forget(Node node) {
+        Stream.of(NoteStore.Note.DETACHED, NoteStore.Note.LINEAGE, NoteStore.Note.SETTINGS)
+                .forEach(JobState.of(node).notes()::remove);
+    }
+}
