@@ -51,7 +51,8 @@ BEGIN
         FROM pg_index i
         WHERE i.indrelid = relation AND i.indisunique AND i.indimmediate AND i.indisvalid AND NOT i.indisexclusion
           AND i.indpred IS NULL AND i.indexprs IS NULL
-          AND pg_get_indexdef(i.indexrelid) IS NOT NULL -- an old snapshot still shows dropped indexes
+          -- An old snapshot still shows dropped indexes. The call locks its table, so it must not reach another's.
+          AND CASE WHEN i.indrelid = relation THEN pg_get_indexdef(i.indexrelid) END IS NOT NULL
           AND NOT EXISTS (SELECT FROM pg_attribute a
                           WHERE a.attrelid = relation AND a.attnum = ANY (i.indkey[0:i.indnkeyatts - 1])
                             AND (NOT a.attnotnull OR a.attgenerated <> ''))

@@ -24,7 +24,9 @@ import tools.jackson.databind.json.JsonMapper;
 public final class InfoFile {
     private static final Logger LOG = LoggerFactory.getLogger(InfoFile.class);
 
-    private final String job;
+    private static final long LEAST_ROOM = 1 << 20;
+
+private final String job;
     private final Path file;
     private final InfoSettings settings;
     private final Consumer<List<InfoLine>> copy;
@@ -79,7 +81,10 @@ public final class InfoFile {
             }
             Files.write(file, lines, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException e) {
-            throw TandemException.refused(
+            if (Files.exists(file) && file.toFile().getUsableSpace() < LEAST_ROOM) {
+    throw TandemException.temporary("DISK_FULL", "the disk of " + file + " is full; make room there");
+}
+throw TandemException.refused(
                     "INFO_FILE", "cannot write " + file + " (" + e + "); make it writable and start the job");
         }
     }

@@ -1,5 +1,7 @@
 package dev.tandem.job;
 
+import dev.tandem.replicate.Turn;
+
 import dev.tandem.config.DdlSettings;
 import dev.tandem.config.JobSettings;
 import dev.tandem.copy.Comparisons;
@@ -33,7 +35,8 @@ public final class Check {
         Set<Finding> findings = new LinkedHashSet<>();
         boolean complete = true;
         KeyPlan keys = new KeyPlan(() -> List.copyOf(jobs));
-        for (JobSettings job : jobs) {
+        for (JobSettings given : jobs) {
+JobSettings job = given.replicates() ? Turn.orientedIfReachable(given) : given;
             if (!job.replicates()) {
                 complete &= checkRun(job, findings);
                 continue;

@@ -33,6 +33,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
+import org.h2.mvstore.DataUtils;
+import org.h2.mvstore.MVStoreException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -234,7 +236,9 @@ final class JobRunner implements Runner {
     static TandemException explained(Throwable failure) {
         if (failure instanceof TandemException known) {
             return known;
-        }
+} else if (failure instanceof MVStoreException index && index.getErrorCode() == DataUtils.ERROR_WRITING_FAILED) {
+return TandemException.temporary("SCRATCH_FILE", "cannot write a scratch file; make room in data-dir");
+}
         LOG.error("A job met a fault in Tandem itself", failure);
         return TandemException.temporary("INTERNAL_ERROR", failure + "; the daemon's log has the details");
     }

@@ -11,7 +11,9 @@ public interface Recovery {
     record Detached(List<String> nodes, JobStatus job) {}
 
     /**
-     * @param merges whether the rows that only {@code to} has stay, and are copied back
+ * What a rejoin does, or would do.
+ *
+ * @param merges whether the rows that only {@code to} has stay, and are copied back
      * @param differences as the comparison found them before, with the job's source as its source
      */
     record Rejoined(String from, String to, boolean merges, boolean executed, DataReport differences) {}
@@ -24,6 +26,6 @@ public interface Recovery {
     /** Only compares, unless {@code execute} is set. */
     Rejoined rejoin(String job, @Nullable String from, boolean execute);
 
-    /** @param quiet for how long the source must have been without writes */
+    /** The source must have been without writes for as long as {@code quiet}. */
     SwitchedOver switchover(String job, Duration quiet, Duration timeout);
 }

@@ -1,5 +1,7 @@
 package dev.tandem.replicate;
 
+import dev.tandem.spi.DatabaseException;
+
 import dev.tandem.config.JobSettings;
 import dev.tandem.model.Located;
 import dev.tandem.model.TableName;
@@ -38,7 +40,16 @@ public final class Turn {
         }
     }
 
-    private static Optional<Checkpoint> checkpointOn(Node node) {
+    /** For a caller whose next step says what is wrong with a node. */
+public static JobSettings orientedIfReachable(JobSettings job) {
+    try {
+        return oriented(job);
+    } catch (DatabaseException e) {
+        return job;
+    }
+}
+
+private static Optional<Checkpoint> checkpointOn(Node node) {
         return node.keepsState() && node.hasState()
                 ? JobState.of(node).checkpoints().read()
                 : Optional.empty();

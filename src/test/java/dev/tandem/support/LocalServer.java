@@ -1,5 +1,7 @@
 package dev.tandem.support;
 
+import java.util.stream.Stream;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -19,9 +21,15 @@ public final class LocalServer implements PostgresServer {
             .orThrow()
             .strip());
     private final Path directory;
-    private final int port = freePort();
+    private final int port;
 
     public LocalServer(List<String> settings) {
+    this(settings, null, List.of());
+}
+
+/** A copy of a running server on a port of its own, made by pg_basebackup with these options. */
+public LocalServer(List<String> settings, LocalServer original, List<String> options) {
+    port = freePort();
         try {
             directory = Files.createTempDirectory("tandem-postgres");
             Files.writeString(directory.resolve("password"), PASSWORD);
@@ -29,7 +37,8 @@ public final class LocalServer implements PostgresServer {
                 Command.run(List.of("chown", "-R", "nobody", directory.toString()))
                         .orThrow();
             }
-            asOwner(
+            if (original == null) {
+asOwner(
                     "initdb",
                     "--username",
                     SUPERUSER,
@@ -44,6 +53,10 @@ public final class LocalServer implements PostgresServer {
                     "--locale",
                     "C",
                     "--no-sync");
+} else {
+    String from = "host=%s port=%d user=%s dbname=postgres".formatted(original.directory, original.port, SUPERUSER);
+    asOwner("pg_basebackup", Stream.concat(Stream.of("--checkpoint=fast", "--no-sync", "--dbname", from), options.stream()).toArray(String[]::new));
+}
             List<String> lines = new ArrayList<>(List.of(
                     "port=" + port, "listen_addresses='127.0.0.1'", "unix_socket_directories='" + directory + "'"));
             lines.addAll(settings);

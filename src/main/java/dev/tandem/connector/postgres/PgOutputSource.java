@@ -115,7 +115,19 @@ final class PgOutputSource implements ChangeSource {
         throw new SQLException("the server ended the replication stream", "08006");
     }
 
-    @Override
+    /** The server ends a stream that it has not heard from for {@code wal_sender_timeout}. */
+@Override
+public void keepAlive() {
+    PGReplicationStream stream = current;
+    if (stream != null) {
+        link.call(connection -> {
+            stream.forceUpdateStatus();
+            return true;
+        });
+    }
+}
+
+@Override
     public void requireWhole() {
         filter.requireWhole();
     }

@@ -80,7 +80,7 @@ final class PostgresRowWriter implements RowWriter {
 
     @Override
     public List<Row> find(List<String> columns, List<Row> values, int most) {
-        Map<String, Column> all = TargetTable.allColumns(session.as(null), table.oid());
+        Map<String, Column> all = table.allColumns(session.as(null));
         List<Column> given = IntStream.range(0, columns.size())
                 .mapToObj(place -> requireNonNull(all.get(columns.get(place))).at(place))
                 .toList();
@@ -88,7 +88,7 @@ final class PostgresRowWriter implements RowWriter {
         List<String> names = table.shape().columnNames();
         String printed = names.stream()
                 .map(name -> all.containsKey(name)
-                        ? "CASE WHEN num_nonnulls(t.%1$s) = 1 THEN concat(t.%1$s) END".formatted(Quote.name(name))
+                        ? "CASE WHEN num_nonnulls(t.%1$s) = 1 THEN concat(t.%1$s) END".formatted(all.get(name).quoted())
                         : "NULL")
                 .collect(joining(", "));
         return link().jdbc()

@@ -1,5 +1,7 @@
 package dev.tandem.connector.postgres;
 
+import java.util.HashMap;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -141,7 +143,16 @@ record TargetTable(
                 missing);
     }
 
-    static Map<String, Column> allColumns(Link link, long oid) {
+    /** By the source's names, which may differ in letter case. */
+Map<String, Column> allColumns(Link link) {
+    Map<String, Column> here = allColumns(link, oid);
+    Map<String, Column> all = new HashMap<>();
+    Namesakes.of(shape.columnNames(), List.copyOf(here.keySet()), name -> name)
+        .forEach((theirs, ours) -> all.put(theirs, requireNonNull(here.get(ours))));
+    return all;
+}
+
+static Map<String, Column> allColumns(Link link, long oid) {
         return columnsOf(link, oid).values().stream()
                 .map(Found::column)
                 .collect(Collectors.toMap(Column::name, column -> column));

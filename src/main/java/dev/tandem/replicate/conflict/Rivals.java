@@ -33,7 +33,8 @@ public final class Rivals {
      * @param places of the columns that are left, if some are gone
      * @param converted the columns whose values have been through an expression
      */
-    public record Fate(TableShape shape, int @Nullable [] places, boolean dropped, List<String> converted) {
+    @SuppressWarnings("ArrayRecordComponent") // Fates are never compared.
+public record Fate(TableShape shape, int @Nullable [] places, boolean dropped, List<String> converted) {
         public RowChange of(RowChange change) {
             return shape == change.table()
                     ? change
