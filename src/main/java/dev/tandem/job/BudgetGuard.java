@@ -83,10 +83,11 @@ final class BudgetGuard implements AutoCloseable {
     private void judge(Node node, Retention.Kept kept) {
         long budget = job.budgets().log();
         record(node.name(), kept.bytes(), Math.min(budget, kept.serverLimit()));
-        if (runner.state() == JobStatus.State.RUNNING) {
+        long before = whenRunning.computeIfAbsent(node.name(), name -> kept.bytes());
+if (runner.state() == JobStatus.State.RUNNING) {
             whenRunning.put(node.name(), kept.bytes());
         } else if (kept.bytes() > budget
-                && kept.bytes() > whenRunning.computeIfAbsent(node.name(), name -> kept.bytes()) + budget / 10
+                && kept.bytes() > before + budget / 10
                 && runner.state() != JobStatus.State.STARTING) {
             runner.detach("because " + node.name() + " kept more of its log than the job's log-budget");
         }

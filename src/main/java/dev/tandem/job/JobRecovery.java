@@ -74,8 +74,8 @@ final class JobRecovery implements Recovery {
         synchronized (runner.ddlLock()) {
             runner.awaitStarted();
             DataReport verified = new Switchover(runner, registry, dataDir, timeout).run(quiet);
-            return new SwitchedOver(
-                    runner.job().source().name(), runner.job().target().name(), verified, runner.awaitStarted());
+            JobStatus turned = runner.awaitStarted();
+return new SwitchedOver(runner.job().source().name(), runner.job().target().name(), verified, turned);
         }
     }
 }

@@ -112,12 +112,7 @@ final class Startup {
                 .toList();
         stored.forEach(direction -> giveFirstVersions(direction, first));
         Resettings.requireCounters(routes.get(0), stored.get(0).catalog(), policies);
-        stored.forEach(direction -> Resettings.follow(direction.ledger(), direction.checkpoint()));
-        List<LogReader> logs = new ArrayList<>();
-        for (Stored direction : stored) {
-            logs.add(reader(direction));
-            opened.accept(logs.get(logs.size() - 1));
-        }
+        List<LogReader> logs = readers(stored, opened);
         if (!first) {
             compare(stored);
         }
@@ -135,7 +130,20 @@ final class Startup {
         }
     }
 
-    private LogReader reader(Stored direction) {
+    /** PostgreSQL's goes first: it has to know a changed selection before the other direction makes a table there. */
+private List<LogReader> readers(List<Stored> stored, Consumer<LogReader> opened) {
+    LogReader[] logs = new LogReader[stored.size()];
+    boolean inOrder = stored.size() == 1 || nodes.source().hasExactSnapshots();
+    for (int step = 0; step < logs.length; step++) {
+        int i = inOrder ? step : 1 - step;
+        Resettings.follow(stored.get(i).ledger(), stored.get(i).checkpoint());
+        logs[i] = reader(stored.get(i));
+        opened.accept(logs[i]);
+    }
+    return List.of(logs);
+}
+
+private LogReader reader(Stored direction) {
         Route route = direction.ledger().route();
         Checkpoint checkpoint = direction.checkpoint();
         long applied = checkpoint.applied().position();

@@ -25,7 +25,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Keeps each write that was not applied, and each row that a repair overwrote. */
 public final class ConflictStore {
-    private static final TypeReference<Map<String, @Nullable String>> ROW = new TypeReference<>() {};
+    private static final int LARGEST_SHOWN = 1 << 20;
+private static final TypeReference<Map<String, @Nullable String>> ROW = new TypeReference<>() {};
 
     /** {@code writtenAt} is in microseconds since 1970, or 0 if it is not known. */
     public record Entry(
@@ -130,7 +131,7 @@ public final class ConflictStore {
         JsonMapper json = JsonMapper.shared();
         return jdbc.get()
                 .query(
-                        "SELECT id, state, recorded_at, place, operation, written_on, written_at, reason, lost_row, kept_row, rivals FROM tandem.conflict WHERE job = ? AND "
+                        "SELECT id, state, recorded_at, place, operation, written_on, written_at, reason, %s, %s, rivals FROM tandem.conflict WHERE job = ? AND ".formatted(shown("lost_row"), shown("kept_row"))
                                 + condition,
                         (row, number) -> new Conflict(
                                 node + "." + row.getLong(1),
@@ -148,7 +149,11 @@ public final class ConflictStore {
                         argument);
     }
 
-    /** Our sessions run in UTC, whatever the JVM does. */
+    private static String shown(String column) {
+    return "CASE WHEN octet_length(%s) > %d THEN '{\"(all)\": \"too large to show; see %1$s in tandem.conflict\"}' ELSE %1$s END".formatted(column, LARGEST_SHOWN);
+}
+
+/** Our sessions run in UTC, whatever the JVM does. */
     private static java.util.Calendar utc() {
         return java.util.Calendar.getInstance(java.util.TimeZone.getTimeZone("UTC"));
     }

@@ -6,11 +6,17 @@ public enum CopyMode {
     FILL,
     /** Rows that only the target has stay. */
     MERGE,
-    /** Asked for by a person. */
+    /** The other direction of a merge, whose rows must not win. */
+MERGE_BACK,
+/** Asked for by a person. */
     REPAIR,
     /** Changes of the source's were passed over. If that happened in both directions, a person has to choose. */
     CATCH_UP,
     /** The source's values changed without row events. */
     REFRESH,
-    NONE
+    NONE;
+
+public boolean merges() {
+    return this == MERGE || this == MERGE_BACK;
+}
 }

@@ -366,7 +366,7 @@ public final class Ledger {
 
     /** A merge deletes nothing. */
     private static boolean canBeLeftToCopy(TableState state) {
-        return !state.isOutOfSync() && state.copyMode() != CopyMode.MERGE;
+        return !state.isOutOfSync() && !state.copyMode().merges();
     }
 
     /** The tables whose copy was requested since the caller last emptied this set. */

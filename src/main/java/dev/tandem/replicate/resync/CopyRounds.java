@@ -263,7 +263,7 @@ public final class CopyRounds {
             ledger.note(InfoEntry.now(InfoCode.COPY_STARTED, table + ": " + state.reason()));
             progress.forget(id);
         }
-        boolean keepsOverwritten = state.copyMode() == CopyMode.MERGE
+        boolean keepsOverwritten = state.copyMode().merges()
                 || state.copyMode() == CopyMode.REPAIR
                 || other.status() != TableState.Status.LIVE;
         return Optional.of(new TableCopy(shape, state.copyMode(), keepsOverwritten));

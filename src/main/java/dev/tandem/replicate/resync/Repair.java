@@ -74,7 +74,7 @@ record Repair(
     }
 
     private boolean isWanted(RowChange change) {
-        return change.after() != null || table.mode() != CopyMode.MERGE;
+        return change.after() != null || !table.mode().merges();
     }
 
     private void keepOverwritten(List<RowChange> changes) {

@@ -219,7 +219,7 @@ public final class FirstStart {
         if (!existsOnSource) {
             return job.initialCopy() == JobSettings.InitialCopy.NONE && !repair ? CopyMode.NONE : CopyMode.MERGE;
         }
-        return modeOnTarget(targetHasRows) == CopyMode.MERGE ? CopyMode.MERGE : CopyMode.NONE;
+        return modeOnTarget(targetHasRows) == CopyMode.MERGE ? CopyMode.MERGE_BACK : CopyMode.NONE;
     }
 
     private Ledger prepare(Route route, Catalog catalog, List<DdlEvent> settings, Function<TableName, CopyMode> modes) {
