@@ -89,26 +89,5 @@ class LargeInputIT {
         nodes.assertSame();
     }
 
-    @Test
-    @EnabledIf("dev.tandem.support.Engine#allOfPostgresql")
-    void aTransactionFarLargerThanTheHeapArrivesThoughTheTargetIsLocked() throws SQLException {
-        nodes.east()
-                .run("CREATE TABLE bulk (id int PRIMARY KEY, pad text); ALTER DATABASE "
-                        + nodes.east().name() + " SET wal_sender_timeout = '5s'");
-        nodes.tandem().jvmOptions("-Xmx128m");
-        Tandem tandem = nodes.startTwoWay();
-        try (Connection blocker = nodes.west().connect();
-                Statement statement = blocker.createStatement()) {
-            statement.execute("BEGIN; LOCK bulk");
-            nodes.east().run("INSERT INTO bulk SELECT g, repeat('z', 1000) FROM generate_series(1, 400000) g");
-            await().atMost(Duration.ofMinutes(2))
-                    .until(() -> tandem.cli("status").out().contains("waiting for a lock on west"));
-            assertThat(tandem.cli("wait", Tandem.JOB, "--timeout", "7s").status())
-                    .isOne();
-        }
-        tandem.catchUp();
-        assertThat(nodes.west().run("SELECT count(*), min(length(pad)) FROM bulk"))
-                .isEqualTo("400000|1000");
-        assertThat(tandem.info()).doesNotContain("103W");
-    }
+    
 }

@@ -4,7 +4,9 @@ import java.util.Arrays;
 
 /** A growing byte array without the locking and the final copy of {@code ByteArrayOutputStream}. */
 public final class Bytes {
-    private byte[] array;
+    private static final int LARGE = 8 << 20;
+
+private byte[] array;
     private int size;
 
     public Bytes(int capacity) {
@@ -31,7 +33,9 @@ public final class Bytes {
 
     private void reserve(int more) {
         if (size + more > array.length) {
-            array = Arrays.copyOf(array, Math.max(array.length * 2, size + more));
+            // One value may take much of the heap, and the few bytes behind it must not double that.
+int step = Math.min(array.length, Math.max(array.length / 4, LARGE));
+array = Arrays.copyOf(array, Math.max(array.length + step, size + more + more / 64));
         }
     }
 

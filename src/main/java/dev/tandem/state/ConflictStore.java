@@ -1,11 +1,15 @@
 package dev.tandem.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.model.Conflict;
 import dev.tandem.model.Row;
 import dev.tandem.model.RowChange;
 import dev.tandem.model.TableShape;
+import java.io.ByteArrayOutputStream;
+import tools.jackson.core.JsonGenerator;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -94,8 +98,8 @@ private static final TypeReference<Map<String, @Nullable String>> ROW = new Type
             entry.reason(),
             entry.writtenOn(),
             entry.change().operation().name(),
-            json(Conflict.byName(table.columnNames(), entry.change().row())),
-            entry.kept() == null ? null : json(Conflict.byName(table.columnNames(), entry.kept())),
+            json(table, entry.change().row()),
+            entry.kept() == null ? null : json(table, entry.kept()),
             entry.state().label(),
             entry.writtenAt(),
             table.id(),
@@ -105,7 +109,25 @@ private static final TypeReference<Map<String, @Nullable String>> ROW = new Type
         };
     }
 
-    private static String json(Object value) {
+    /** Straight from the row's bytes, since one value may take much of the heap. */
+private static String json(TableShape table, Row row) {
+    ByteArrayOutputStream text = new ByteArrayOutputStream(row.size() + row.size() / 64 + 32 * table.columns().size());
+    try (JsonGenerator out = JsonMapper.shared().createGenerator(text)) {
+        out.writeStartObject();
+        Row.Cells cells = row.cells();
+        for (String column : table.columnNames()) {
+            if (cells.next() && cells.hasValue()) {
+                out.writeName(column).writeUTF8String(cells.array(), cells.offset(), cells.length());
+            } else if (!cells.isUnchanged()) {
+                out.writeNullProperty(column);
+            }
+        }
+        out.writeEndObject();
+    }
+    return text.toString(UTF_8);
+}
+
+private static String json(Object value) {
         return JsonMapper.shared().writeValueAsString(value);
     }
 
