@@ -46,29 +46,39 @@ class KillsUnderLoadIT {
     }
 
     @Test
-void withCountersPgbenchKeepsItsBalancesEqualToItsHistory() {
-    nodes.east().client("pgbench", "", "--initialize").orThrow();
-    Tandem tandem = nodes.tandem().configure(nodes.east(), nodes.west(), List.of("bidirectional: true", "objects:",
-        "  pgbench_accounts: { counters: [abalance] }", "  pgbench_tellers: { counters: [tbalance] }", "  pgbench_branches: { counters: [bbalance] }"));
-    tandem.start().catchUp();
-    long transactions = Pgbench.during(nodes.both(), () -> {
-        for (int round = 0; round < ROUNDS; round++) {
-            await().atMost(Duration.ofMinutes(2)).until(() -> tandem.rowsAppliedInEachDirection() > 1000);
-            tandem.kill();
-            tandem.start();
-        }
-    });
-    tandem.catchUp();
+    void withCountersPgbenchKeepsItsBalancesEqualToItsHistory() {
+        nodes.east().client("pgbench", "", "--initialize").orThrow();
+        Tandem tandem = nodes.tandem()
+                .configure(
+                        nodes.east(),
+                        nodes.west(),
+                        List.of(
+                                "bidirectional: true",
+                                "objects:",
+                                "  pgbench_accounts: { counters: [abalance] }",
+                                "  pgbench_tellers: { counters: [tbalance] }",
+                                "  pgbench_branches: { counters: [bbalance] }"));
+        tandem.start().catchUp();
+        long transactions = Pgbench.during(nodes.both(), () -> {
+            for (int round = 0; round < ROUNDS; round++) {
+                await().atMost(Duration.ofMinutes(2)).until(() -> tandem.rowsAppliedInEachDirection() > 1000);
+                tandem.kill();
+                tandem.start();
+            }
+        });
+        tandem.catchUp();
 
-    nodes.assertSameRows();
-    assertThat(nodes.west().run("""
+        nodes.assertSameRows();
+        assertThat(nodes.west().run("""
         SELECT count(*), sum(delta) - (SELECT sum(abalance) FROM pgbench_accounts),
                sum(delta) - (SELECT sum(tbalance) FROM pgbench_tellers), sum(delta) - (SELECT sum(bbalance) FROM pgbench_branches)
         FROM pgbench_history""")).isEqualTo(transactions + "|0|0|0");
-    assertThat(nodes.both()).allSatisfy(node -> assertThat(node.number("SELECT count(*) FROM tandem.conflict")).isZero());
-}
+        assertThat(nodes.both())
+                .allSatisfy(node -> assertThat(node.number("SELECT count(*) FROM tandem.conflict"))
+                        .isZero());
+    }
 
-/** The server's own decoder is the witness: over several checkpoints, no user table is written. */
+    /** The server's own decoder is the witness: over several checkpoints, no user table is written. */
     private void assertNothingEchoes() {
         String checkpoint = "SELECT applied FROM tandem.checkpoint";
         nodes.both()

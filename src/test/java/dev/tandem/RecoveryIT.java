@@ -1,25 +1,25 @@
 package dev.tandem;
 
-import dev.tandem.support.Command;
-import java.nio.file.Path;
-import dev.tandem.support.Tandem;
-import java.time.Duration;
-import java.nio.file.Files;
-import org.junit.jupiter.api.condition.EnabledIf;
-import dev.tandem.support.Database;
-import java.io.IOException;
-import java.util.List;
-import dev.tandem.support.LocalServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import dev.tandem.support.Servers;
-import dev.tandem.support.PostgresServer;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.tandem.support.Command;
+import dev.tandem.support.Database;
+import dev.tandem.support.LocalServer;
+import dev.tandem.support.PostgresServer;
+import dev.tandem.support.Servers;
+import dev.tandem.support.Tandem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A node is replaced by another server, or a disk fills up. */
 class RecoveryIT {
@@ -38,25 +38,33 @@ class RecoveryIT {
             Database east = Database.create(primary);
             Assumptions.assumeTrue(east.number("SHOW server_version_num") >= 170_000);
             east.run(TABLE);
-            try (LocalServer standby = new LocalServer(List.of("hot_standby_feedback=on", "wal_receiver_status_interval=1"), primary,
+            try (LocalServer standby = new LocalServer(
+                    List.of("hot_standby_feedback=on", "wal_receiver_status_interval=1"),
+                    primary,
                     List.of("--write-recovery-conf", "--create-slot", "--slot", "standby"))) {
                 Database promoted = new Database(standby, east.name());
                 east.run("ALTER SYSTEM SET synchronized_standby_slots = 'standby'; SELECT pg_reload_conf()");
                 tandem.twoWay(east, west);
-                tandem.configure(tandem.read("tandem.yml").replace(east.url(),
-                        "jdbc:postgresql://127.0.0.1:%d,127.0.0.1:%d/%s?targetServerType=primary&hostRecheckSeconds=0".formatted(primary.port(), standby.port(), east.name())));
+                tandem.configure(tandem.read("tandem.yml")
+                        .replace(
+                                east.url(),
+                                "jdbc:postgresql://127.0.0.1:%d,127.0.0.1:%d/%s?targetServerType=primary&hostRecheckSeconds=0"
+                                        .formatted(primary.port(), standby.port(), east.name())));
                 tandem.start().catchUp();
                 promoted.run("ALTER SYSTEM SET sync_replication_slots = on; SELECT pg_reload_conf()");
                 await().atMost(Duration.ofMinutes(2)).until(() -> {
                     east.run("SELECT pg_log_standby_snapshot()");
-                    return promoted.number("SELECT count(*) FROM pg_replication_slots WHERE synced AND NOT temporary") == 1;
+                    return promoted.number("SELECT count(*) FROM pg_replication_slots WHERE synced AND NOT temporary")
+                            == 1;
                 });
                 tandem.cli("job", "stop", Tandem.JOB).orThrow();
                 east.run("INSERT INTO hop VALUES (2)");
                 west.run("INSERT INTO hop VALUES (8)");
                 String written = east.run("SELECT pg_current_wal_lsn()");
-                await().until(() -> promoted.run("SELECT pg_last_wal_replay_lsn() >= '" + written + "'").equals("t"));
-                new Database(primary, "postgres").run("ALTER SYSTEM SET default_transaction_read_only = on; SELECT pg_reload_conf()");
+                await().until(() -> promoted.run("SELECT pg_last_wal_replay_lsn() >= '" + written + "'")
+                        .equals("t"));
+                new Database(primary, "postgres")
+                        .run("ALTER SYSTEM SET default_transaction_read_only = on; SELECT pg_reload_conf()");
                 promoted.run("SELECT pg_promote(); INSERT INTO hop VALUES (4)");
                 tandem.cli("job", "start", Tandem.JOB).orThrow();
                 tandem.catchUp();
@@ -83,10 +91,13 @@ class RecoveryIT {
                 await().until(() -> west.number("SELECT witness FROM tandem.checkpoint") > stale);
                 tandem.catchUp();
                 tandem.stop();
-                restored.run("INSERT INTO hop VALUES (4);" + "SELECT pg_logical_emit_message(true, 'pad', ''), pg_switch_wal();".repeat(5));
+                restored.run("INSERT INTO hop VALUES (4);"
+                        + "SELECT pg_logical_emit_message(true, 'pad', ''), pg_switch_wal();".repeat(5));
 
-                Command.Result waited = tandem.configure(restored, west, List.of()).start().cli("wait", Tandem.JOB);
-                assertThat(waited.out() + waited.err()).contains("LOG_GAP", "older than the job's checkpoint", "tandem rejoin shop");
+                Command.Result waited =
+                        tandem.configure(restored, west, List.of()).start().cli("wait", Tandem.JOB);
+                assertThat(waited.out() + waited.err())
+                        .contains("LOG_GAP", "older than the job's checkpoint", "tandem rejoin shop");
                 assertThat(west.run(SUM)).isEqualTo("3");
                 tandem.cli("rejoin", Tandem.JOB, "--execute").orThrow();
                 tandem.catchUp();
@@ -102,24 +113,35 @@ class RecoveryIT {
     @EnabledIf("dev.tandem.support.Engine#allOfPostgresql")
     void aJobWaitsForRoomOnAFullDiskAndGoesOnAlone(String full) throws IOException {
         Path disk = Files.createDirectory(tandem.configuration().resolveSibling("data"));
-        Assumptions.assumeTrue(Command.run(List.of("mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", disk.toString())).status() == 0);
-        try (LocalServer server = new LocalServer(PostgresServer.FOR_CAPTURE); Database east = Database.create(Servers.EAST)) {
+        Assumptions.assumeTrue(Command.run(List.of("mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", disk.toString()))
+                        .status()
+                == 0);
+        try (LocalServer server = new LocalServer(PostgresServer.FOR_CAPTURE);
+                Database east = Database.create(Servers.EAST)) {
             Database target = Database.create(server);
             String table = "CREATE TABLE bulk (id int PRIMARY KEY, pad text)";
             east.run(table);
             boolean ofTarget = full.equals("the target");
             if (ofTarget) {
-                Command.run(List.of("chmod", "a+x", disk.getParent().toString())).orThrow();
-                Command.run(List.of("install", "-d", "-o", "nobody", disk + "/space")).orThrow();
+                Command.run(List.of("chmod", "a+x", disk.getParent().toString()))
+                        .orThrow();
+                Command.run(List.of("install", "-d", "-o", "nobody", disk + "/space"))
+                        .orThrow();
                 target.run("CREATE TABLESPACE small LOCATION '" + disk + "/space'; " + table + " TABLESPACE small");
             }
-            tandem.jvmOptions("-Xmx128m").configure(east, target, List.of("bidirectional: true", "compare-ddl: false")).start().catchUp();
+            tandem.jvmOptions("-Xmx128m")
+                    .configure(east, target, List.of("bidirectional: true", "compare-ddl: false"))
+                    .start()
+                    .catchUp();
             try {
                 Path filler = disk.resolve("filler");
                 Command.run(List.of("dd", "if=/dev/zero", "of=" + filler, "bs=64k"));
-                east.run("INSERT INTO bulk SELECT g, repeat('z', 1000) FROM generate_series(1, 30000) g; ALTER TABLE bulk ADD v int");
-                await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertThat(tandem.cli("status").out())
-                        .contains("retrying").containsPattern(ofTarget ? "No space left on device" : "make room"));
+                east.run(
+                        "INSERT INTO bulk SELECT g, repeat('z', 1000) FROM generate_series(1, 30000) g; ALTER TABLE bulk ADD v int");
+                await().atMost(Duration.ofMinutes(1))
+                        .untilAsserted(() -> assertThat(tandem.cli("status").out())
+                                .contains("retrying")
+                                .containsPattern(ofTarget ? "No space left on device" : "make room"));
                 Files.delete(filler);
                 tandem.catchUp();
                 assertThat(target.run("SELECT count(*), count(v) FROM bulk")).isEqualTo("30000|0");

@@ -1,14 +1,14 @@
 package dev.tandem;
 
-import dev.tandem.support.Pair;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
-import dev.tandem.support.Tandem;
-import org.junit.jupiter.api.AutoClose;
-import dev.tandem.support.Engine;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tandem.support.Engine;
+import dev.tandem.support.Pair;
+import dev.tandem.support.Tandem;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** The largest inputs that the docs promise, in 512 MB of heap. {@code scripts/sizes} runs them. */
@@ -19,7 +19,8 @@ class SizesIT {
     private final String[] engines = System.getProperty("sizes").split("-");
 
     @AutoClose
-    private final Pair nodes = Pair.create(Engine.named(engines[0]).get(0), Engine.named(engines[1]).get(0));
+    private final Pair nodes = Pair.create(
+            Engine.named(engines[0]).get(0), Engine.named(engines[1]).get(0));
 
     private Tandem start() {
         nodes.tandem().jvmOptions("-Xmx512m");
@@ -34,9 +35,15 @@ class SizesIT {
 
     /** A query for the numbers from 0, as "n", that every engine runs. */
     private static String numbers(int digits) {
-        String digit = IntStream.range(0, 10).mapToObj(n -> "SELECT " + n + " AS d").collect(joining(" UNION ALL ", "(", ") t"));
-        return "(SELECT " + IntStream.range(0, digits).mapToObj(i -> "t" + i + ".d * " + (long) Math.pow(10, i)).collect(joining(" + "))
-                + " AS n FROM " + IntStream.range(0, digits).mapToObj(i -> digit + i).collect(joining(", ")) + ") numbers";
+        String digit = IntStream.range(0, 10)
+                .mapToObj(n -> "SELECT " + n + " AS d")
+                .collect(joining(" UNION ALL ", "(", ") t"));
+        return "(SELECT "
+                + IntStream.range(0, digits)
+                        .mapToObj(i -> "t" + i + ".d * " + (long) Math.pow(10, i))
+                        .collect(joining(" + "))
+                + " AS n FROM "
+                + IntStream.range(0, digits).mapToObj(i -> digit + i).collect(joining(", ")) + ") numbers";
     }
 
     @Test
@@ -52,10 +59,15 @@ class SizesIT {
 
     @Test
     void aValueOfAHundredMegabytesIsCopiedSentBackAndLosesAConflict() {
-        nodes.both().stream().filter(node -> node.engine() != Engine.POSTGRESQL).forEach(node -> node.run("SET GLOBAL max_allowed_packet = 1073741824"));
+        nodes.both().stream()
+                .filter(node -> node.engine() != Engine.POSTGRESQL)
+                .forEach(node -> node.run("SET GLOBAL max_allowed_packet = 1073741824"));
         String value = "repeat('%s', 10000000)";
-        nodes.east().run("CREATE TABLE doc (id int PRIMARY KEY, body %s); INSERT INTO doc VALUES (1, %s)"
-                .formatted(nodes.east().engine() == Engine.POSTGRESQL ? "text" : "longtext", value.formatted("first copy")));
+        nodes.east()
+                .run("CREATE TABLE doc (id int PRIMARY KEY, body %s); INSERT INTO doc VALUES (1, %s)"
+                        .formatted(
+                                nodes.east().engine() == Engine.POSTGRESQL ? "text" : "longtext",
+                                value.formatted("first copy")));
         Tandem tandem = start();
         String query = "SELECT id, length(body), right(body, 10) FROM doc ORDER BY id";
         assertBoth(query, "1|100000000|first copy");
@@ -63,10 +75,13 @@ class SizesIT {
         assertBoth(query, "1|100000000|sent back.");
         tandem.cli("job", "stop", Tandem.JOB).orThrow();
         nodes.east().run("INSERT INTO doc VALUES (2, " + value.formatted("this loses") + ")");
-        nodes.west().run((nodes.west().engine() == Engine.MARIADB ? "DO sleep(1);" : "") + "INSERT INTO doc VALUES (2, 'wins')");
+        nodes.west()
+                .run((nodes.west().engine() == Engine.MARIADB ? "DO sleep(1);" : "")
+                        + "INSERT INTO doc VALUES (2, 'wins')");
         tandem.cli("job", "start", Tandem.JOB).orThrow();
         assertBoth(query, "1|100000000|sent back.\n2|4|wins");
-        assertThat(nodes.west().number("SELECT length(lost_row) FROM tandem.conflict WHERE table_name LIKE '%doc'")).isGreaterThan(100_000_000);
+        assertThat(nodes.west().number("SELECT length(lost_row) FROM tandem.conflict WHERE table_name LIKE '%doc'"))
+                .isGreaterThan(100_000_000);
     }
 
     private static String forEachTable(String statement) {
@@ -75,7 +90,8 @@ class SizesIT {
 
     @Test
     void fiveThousandTablesAreCopiedAndWrittenOnBothNodes() {
-        nodes.east().run(forEachTable("CREATE TABLE t%d (id int PRIMARY KEY, v int); INSERT INTO t%1$d VALUES (1, 1);"));
+        nodes.east()
+                .run(forEachTable("CREATE TABLE t%d (id int PRIMARY KEY, v int); INSERT INTO t%1$d VALUES (1, 1);"));
         Tandem tandem = start();
         nodes.east().run(forEachTable("INSERT INTO t%d VALUES (2, 2);"));
         nodes.west().run(forEachTable("INSERT INTO t%d VALUES (3, 4);") + "ALTER TABLE t7 ADD w int");
@@ -93,12 +109,16 @@ class SizesIT {
         for (int node = 0; node < 2; node++) {
             int first = node * 2_700_000;
             int v = node + 1;
-            nodes.both().get(node).run(IntStream.range(0, 30_000)
-                    .mapToObj(i -> "INSERT INTO pile SELECT n + %d, %d, repeat('p', 100) FROM %s;".formatted(first + i * 100, v, numbers(2)))
-                    .collect(joining("\n")));
+            nodes.both()
+                    .get(node)
+                    .run(IntStream.range(0, 30_000)
+                            .mapToObj(i -> "INSERT INTO pile SELECT n + %d, %d, repeat('p', 100) FROM %s;"
+                                    .formatted(first + i * 100, v, numbers(2)))
+                            .collect(joining("\n")));
         }
         tandem.start();
         assertBoth("SELECT count(*), sum(v) FROM pile", "5700000|8700000");
-        assertThat(nodes.west().number("SELECT count(*) FROM tandem.conflict WHERE table_name LIKE '%pile'")).isEqualTo(300_000);
+        assertThat(nodes.west().number("SELECT count(*) FROM tandem.conflict WHERE table_name LIKE '%pile'"))
+                .isEqualTo(300_000);
     }
 }

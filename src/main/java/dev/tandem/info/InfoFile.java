@@ -26,7 +26,7 @@ public final class InfoFile {
 
     private static final long LEAST_ROOM = 1 << 20;
 
-private final String job;
+    private final String job;
     private final Path file;
     private final InfoSettings settings;
     private final Consumer<List<InfoLine>> copy;
@@ -82,9 +82,9 @@ private final String job;
             Files.write(file, lines, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException e) {
             if (Files.exists(file) && file.toFile().getUsableSpace() < LEAST_ROOM) {
-    throw TandemException.temporary("DISK_FULL", "the disk of " + file + " is full; make room there");
-}
-throw TandemException.refused(
+                throw TandemException.temporary("DISK_FULL", "the disk of " + file + " is full; make room there");
+            }
+            throw TandemException.refused(
                     "INFO_FILE", "cannot write " + file + " (" + e + "); make it writable and start the job");
         }
     }

@@ -83,8 +83,11 @@ final class BudgetGuard implements AutoCloseable {
     private void judge(Node node, Retention.Kept kept) {
         long budget = job.budgets().log();
         record(node.name(), kept.bytes(), Math.min(budget, kept.serverLimit()));
+        if (runner.state() == JobStatus.State.FAILED) {
+            runner.completeDetachment();
+        }
         long before = whenRunning.computeIfAbsent(node.name(), name -> kept.bytes());
-if (runner.state() == JobStatus.State.RUNNING) {
+        if (runner.state() == JobStatus.State.RUNNING) {
             whenRunning.put(node.name(), kept.bytes());
         } else if (kept.bytes() > budget
                 && kept.bytes() > before + budget / 10

@@ -1,7 +1,5 @@
 package dev.tandem.job;
 
-import dev.tandem.replicate.Turn;
-
 import dev.tandem.config.DdlSettings;
 import dev.tandem.config.JobSettings;
 import dev.tandem.copy.Comparisons;
@@ -9,6 +7,7 @@ import dev.tandem.copy.Copy;
 import dev.tandem.copy.Progress;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.NodePair;
+import dev.tandem.replicate.Turn;
 import dev.tandem.replicate.apply.KeyPlan;
 import dev.tandem.replicate.start.Prerequisites;
 import dev.tandem.spi.DatabaseException;
@@ -36,7 +35,7 @@ public final class Check {
         boolean complete = true;
         KeyPlan keys = new KeyPlan(() -> List.copyOf(jobs));
         for (JobSettings given : jobs) {
-JobSettings job = given.replicates() ? Turn.orientedIfReachable(given) : given;
+            JobSettings job = given.replicates() ? Turn.orientedIfReachable(given) : given;
             if (!job.replicates()) {
                 complete &= checkRun(job, findings);
                 continue;

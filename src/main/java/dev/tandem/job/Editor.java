@@ -64,7 +64,7 @@ final class Editor implements JobOperations {
                         .filter(runner -> runner.job().name().equals(read.job().name()))
                         .findFirst()
                 : registry.find(read.job().name());
-        if (known.isPresent() && known.get().job().equals(read.job())) {
+        if (known.isPresent() && known.get().isFor(read.job())) {
             return known.get();
         } else if (known.isPresent() && read.definition() != null) {
             throw TandemException.refused(

@@ -12,6 +12,7 @@ import dev.tandem.replicate.apply.RowRepair;
 import dev.tandem.state.ConflictStore;
 import dev.tandem.state.JobState;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -20,11 +21,14 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@link ConflictOperations} on the jobs of this process. */
 final class JobConflicts implements ConflictOperations {
     private static final int MOST_AT_ONCE = 100_000;
+    private static final int MOST_SHOWN = 50;
+    private static final int GROUPS_AT_ONCE = 500;
 
     private final Function<String, JobRunner> runners;
 
@@ -43,10 +47,19 @@ final class JobConflicts implements ConflictOperations {
 
     @Override
     public List<Conflict> list(String job, @Nullable String table, boolean all, int limit) {
-        return onNodes(
-                        job,
-                        (node, store) -> store.list(all ? null : Conflict.State.PARKED, table, JobDdl.checked(limit)))
-                .stream()
+        return newest(
+                job,
+                store -> store.list(all ? null : Conflict.State.PARKED, table, JobDdl.checked(limit), true),
+                limit);
+    }
+
+    /** Without their rows, which may be many and large. */
+    private List<Conflict> parked(String job, @Nullable String table) {
+        return newest(job, store -> store.list(Conflict.State.PARKED, table, MOST_AT_ONCE, false), 2 * MOST_AT_ONCE);
+    }
+
+    private List<Conflict> newest(String job, Function<ConflictStore, List<Conflict>> query, int limit) {
+        return onNodes(job, (node, store) -> query.apply(store)).stream()
                 .sorted(Comparator.comparing(Conflict::recordedAt).reversed())
                 .limit(limit)
                 .toList();
@@ -71,7 +84,13 @@ final class JobConflicts implements ConflictOperations {
     public List<Conflict> show(String job, String id) {
         Conflict record = get(job, id);
         return record.state() == Conflict.State.PARKED
-                ? new Tangles(list(job, null, false, MOST_AT_ONCE)).around(List.of(record))
+                ? new Tangles(parked(job, null))
+                        .around(List.of(record)).stream()
+                                .map(Conflict::id)
+                                .distinct()
+                                .limit(MOST_SHOWN)
+                                .map(each -> get(job, each))
+                                .toList()
                 : List.of(record);
     }
 
@@ -83,29 +102,36 @@ final class JobConflicts implements ConflictOperations {
         }
         runner.awaitStarted();
         Replication run = runner.running().orElseThrow(runner::notRunning);
+        List<Conflict> parked = parked(job, null);
+        Set<String> named = ids.stream().map(id -> parked(get(job, id)).id()).collect(Collectors.toSet());
         List<Conflict> chosen = ids.isEmpty()
-                ? list(job, table, false, MOST_AT_ONCE)
-                : ids.stream().map(id -> parked(get(job, id))).toList();
-        Tangles tangles = new Tangles(list(job, null, false, MOST_AT_ONCE));
-        List<List<Conflict>> groups =
-                keep == null ? chosen.stream().map(List::of).toList() : tangles.of(chosen);
-        List<Verdict> verdicts =
-                groups.stream().map(group -> decide(runner, run, group, keep)).toList();
-        // One row may have stood in the way of another, as a parent does for its child.
-        for (long open = Long.MAX_VALUE; open(verdicts) > 0 && open(verdicts) < Math.min(open, verdicts.size()); ) {
-            open = open(verdicts);
-            verdicts = verdicts.stream()
-                    .map(verdict ->
-                            verdict.objection().isEmpty() ? verdict : decide(runner, run, verdict.conflicts(), keep))
-                    .toList();
+                ? (table == null ? parked : parked(job, table))
+                : parked.stream().filter(record -> named.contains(record.id())).toList();
+        if (chosen.size() < named.size() || (ids.isEmpty() && chosen.size() >= MOST_AT_ONCE)) {
+            throw TandemException.refused(
+                    "TOO_MANY",
+                    "%d rows or more are parked; mend the cause, and run 'tandem resync %s TABLE'"
+                            .formatted(MOST_AT_ONCE, job));
         }
-        return verdicts;
-    }
-
-    private static long open(List<Verdict> verdicts) {
-        return verdicts.stream()
-                .filter(verdict -> !verdict.objection().isEmpty())
-                .count();
+        List<List<Conflict>> open =
+                keep == null ? chosen.stream().map(List::of).toList() : new Tangles(parked).of(chosen);
+        List<Verdict> verdicts = new ArrayList<>();
+        // One row may have stood in the way of another, as a parent does for its child.
+        while (true) {
+            List<Verdict> round = new ArrayList<>();
+            open.stream()
+                    .collect(Collectors.groupingBy(group -> keeper(group, keep)))
+                    .forEach((from, groups) -> round.addAll(decide(runner, run, groups, from, keep != null)));
+            List<Verdict> refused = round.stream()
+                    .filter(verdict -> !verdict.objection().isEmpty())
+                    .toList();
+            if (refused.isEmpty() || refused.size() == round.size()) {
+                verdicts.addAll(round);
+                return verdicts;
+            }
+            round.stream().filter(verdict -> verdict.objection().isEmpty()).forEach(verdicts::add);
+            open = refused.stream().map(Verdict::conflicts).toList();
+        }
     }
 
     private static Conflict parked(Conflict record) {
@@ -118,9 +144,8 @@ final class JobConflicts implements ConflictOperations {
         return record;
     }
 
-    /** A retry leaves the rivals alone, since nobody has decided against them. */
-    private static Verdict decide(JobRunner runner, Replication run, List<Conflict> group, @Nullable String keep) {
-        String from = keep != null && !keep.equals(LATER)
+    private static String keeper(List<Conflict> group, @Nullable String keep) {
+        return keep != null && !keep.equals(LATER)
                 ? keep
                 : Collections.max(
                                 group,
@@ -128,10 +153,30 @@ final class JobConflicts implements ConflictOperations {
                                                 requireNonNullElse(record.writtenAt(), Instant.EPOCH))
                                         .thenComparing(Conflict::writtenOn))
                         .writtenOn();
-        Set<Conflict.Place> places = group.stream()
-                .flatMap(record -> keep == null ? record.ownPlaces() : record.places())
-                .collect(Collectors.toSet());
-        RowRepair.Result result = run.mend(from, places);
+    }
+
+    /** Halves the groups until each part goes in. A retry leaves the rivals alone, since nobody has decided against them. */
+    private static List<Verdict> decide(
+            JobRunner runner, Replication run, List<List<Conflict>> groups, String from, boolean withRivals) {
+        if (groups.size() <= GROUPS_AT_ONCE) {
+            RowRepair.Result result = run.mend(
+                    from,
+                    groups.stream()
+                            .flatMap(List::stream)
+                            .flatMap(record -> withRivals ? record.places() : record.ownPlaces())
+                            .collect(Collectors.toSet()));
+            if (groups.size() == 1 || result.objection().isEmpty()) {
+                return groups.stream()
+                        .map(group -> verdict(runner, group, from, result))
+                        .toList();
+            }
+        }
+        return Stream.of(groups.subList(0, groups.size() / 2), groups.subList(groups.size() / 2, groups.size()))
+                .flatMap(half -> decide(runner, run, half, from, withRivals).stream())
+                .toList();
+    }
+
+    private static Verdict verdict(JobRunner runner, List<Conflict> group, String from, RowRepair.Result result) {
         String objection = !result.objection().isEmpty()
                 ? result.objection()
                 : group.stream().map(Conflict::place).allMatch(result.equal()::contains)

@@ -75,7 +75,8 @@ final class JobRecovery implements Recovery {
             runner.awaitStarted();
             DataReport verified = new Switchover(runner, registry, dataDir, timeout).run(quiet);
             JobStatus turned = runner.awaitStarted();
-return new SwitchedOver(runner.job().source().name(), runner.job().target().name(), verified, turned);
+            return new SwitchedOver(
+                    runner.job().source().name(), runner.job().target().name(), verified, turned);
         }
     }
 }

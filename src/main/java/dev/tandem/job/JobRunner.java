@@ -19,7 +19,6 @@ import dev.tandem.replicate.apply.Tally;
 import dev.tandem.repository.History;
 import dev.tandem.schema.compare.DdlMismatch;
 import dev.tandem.spi.ChangeSource;
-import dev.tandem.spi.DatabaseException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,9 +31,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
-import org.jspecify.annotations.Nullable;
 import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.MVStoreException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,6 +47,7 @@ final class JobRunner implements Runner {
 
     private record Phase(JobStatus.State state, @Nullable TandemException problem) {}
 
+    private final JobSettings given;
     private final Runnable onTurn;
     private final Replication.Surroundings around;
     /** One script or decision at a time. */
@@ -62,6 +62,7 @@ final class JobRunner implements Runner {
 
     JobRunner(JobSettings job, Path dataDir, History history, IntSupplier jobCount, KeyPlan keys, Runnable onTurn) {
         this.onTurn = onTurn;
+        this.given = job;
         this.job = job;
         this.around = new Replication.Surroundings(
                 new InfoFile(dataDir, job.name(), job.info(), history::addInfo),
@@ -87,6 +88,11 @@ final class JobRunner implements Runner {
         return around.history();
     }
 
+    @Override
+    public boolean isFor(JobSettings settings) {
+        return given.equals(settings);
+    }
+
     Object ddlLock() {
         return ddlLock;
     }
@@ -103,7 +109,7 @@ final class JobRunner implements Runner {
 
     /** After a switchover, the nodes know better than the settings which of them is the source. */
     void orient() {
-        JobSettings oriented = Turn.oriented(job);
+        JobSettings oriented = Turn.orientedIfReachable(job);
         if (!oriented.equals(job)) {
             job = oriented;
             onTurn.run();
@@ -134,6 +140,13 @@ final class JobRunner implements Runner {
         } catch (TandemException e) {
             restartAround(() -> {});
             throw e;
+        }
+    }
+
+    synchronized void completeDetachment() {
+        TandemException problem = phase.problem();
+        if (problem != null && problem.code().equals(Detachment.CODE)) {
+            Detachment.complete(job);
         }
     }
 
@@ -203,7 +216,7 @@ final class JobRunner implements Runner {
 
     private Throwable runOnce(CompletableFuture<Boolean> stop, AtomicReference<@Nullable Afresh> afresh) {
         try {
-            orientIfReachable();
+            orient();
             Replication current = new Replication(job, around);
             run = current;
             if (stop.isDone()) {
@@ -224,21 +237,13 @@ final class JobRunner implements Runner {
         }
     }
 
-    /** The start that follows says what is wrong with a node, or that the job is detached. */
-    private void orientIfReachable() {
-        try {
-            orient();
-        } catch (DatabaseException e) {
-            LOG.debug("{}", e.getMessage());
-        }
-    }
-
     static TandemException explained(Throwable failure) {
         if (failure instanceof TandemException known) {
             return known;
-} else if (failure instanceof MVStoreException index && index.getErrorCode() == DataUtils.ERROR_WRITING_FAILED) {
-return TandemException.temporary("SCRATCH_FILE", "cannot write a scratch file; make room in data-dir");
-}
+        } else if (failure instanceof MVStoreException index
+                && index.getErrorCode() == DataUtils.ERROR_WRITING_FAILED) {
+            return TandemException.temporary("SCRATCH_FILE", "cannot write a scratch file; make room in data-dir");
+        }
         LOG.error("A job met a fault in Tandem itself", failure);
         return TandemException.temporary("INTERNAL_ERROR", failure + "; the daemon's log has the details");
     }

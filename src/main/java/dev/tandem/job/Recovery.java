@@ -11,9 +11,9 @@ public interface Recovery {
     record Detached(List<String> nodes, JobStatus job) {}
 
     /**
- * What a rejoin does, or would do.
- *
- * @param merges whether the rows that only {@code to} has stay, and are copied back
+     * What a rejoin does, or would do.
+     *
+     * @param merges whether the rows that only {@code to} has stay, and are copied back
      * @param differences as the comparison found them before, with the job's source as its source
      */
     record Rejoined(String from, String to, boolean merges, boolean executed, DataReport differences) {}

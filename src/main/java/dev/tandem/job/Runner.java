@@ -26,4 +26,9 @@ sealed interface Runner permits JobRunner, BatchRunner {
     default void retire() {
         stop();
     }
+
+    /** Whether these settings are the ones that it was made from. */
+    default boolean isFor(JobSettings settings) {
+        return job().equals(settings);
+    }
 }

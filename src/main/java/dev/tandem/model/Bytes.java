@@ -6,7 +6,7 @@ import java.util.Arrays;
 public final class Bytes {
     private static final int LARGE = 8 << 20;
 
-private byte[] array;
+    private byte[] array;
     private int size;
 
     public Bytes(int capacity) {
@@ -34,8 +34,8 @@ private byte[] array;
     private void reserve(int more) {
         if (size + more > array.length) {
             // One value may take much of the heap, and the few bytes behind it must not double that.
-int step = Math.min(array.length, Math.max(array.length / 4, LARGE));
-array = Arrays.copyOf(array, Math.max(array.length + step, size + more + more / 64));
+            int step = Math.min(array.length, Math.max(array.length / 4, LARGE));
+            array = Arrays.copyOf(array, Math.max(array.length + step, size + more + more / 64));
         }
     }
 

@@ -70,6 +70,10 @@ public record Conflict(
         return values;
     }
 
+    public long number() {
+        return Long.parseLong(id.substring(id.lastIndexOf('.') + 1));
+    }
+
     public String node() {
         return id.substring(0, id.lastIndexOf('.'));
     }

@@ -47,6 +47,22 @@ public final class Detachment {
         return reached;
     }
 
+    /** Lets go of the log of a node that was down when the job was detached. Call while the job does not run. */
+    public static void complete(JobSettings job) {
+        try (NodePair nodes = NodePair.of(job)) {
+            nodes.both().forEach(Node::lease);
+            nodes.both().stream()
+                    .filter(Node::keepsState)
+                    .filter(node -> JobState.of(node)
+                            .notes()
+                            .get(NoteStore.Note.DETACHED)
+                            .isPresent())
+                    .findAny()
+                    .ifPresent(noted ->
+                            nodes.both().forEach(node -> node.retention().release()));
+        }
+    }
+
     /** Throws if the job is detached on a node that answers, after it has let go of the log of any that has come back. */
     static void requireAttached(NodePair nodes) {
         List<Node> reached = new ArrayList<>();

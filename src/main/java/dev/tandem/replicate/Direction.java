@@ -116,10 +116,14 @@ final class Direction implements Opposite {
             while (true) {
                 log.requireRunning();
                 serveRequests();
-                mender.step(opposite);
+                // Repairs and copies need the end of the log, and only applying makes room for that.
+                boolean hasRoom = !log.waitsForRoom();
+                if (hasRoom) {
+                    mender.step(opposite);
+                }
                 boolean released = releaser.step(applier.checkpoint());
                 // A released table's rows may need the events that are released after its own.
-                boolean copied = !released && copies.runIfDue(opposite);
+                boolean copied = hasRoom && !released && copies.runIfDue(opposite);
                 Set<String> due = ledger.isCopying() ? Set.of() : dueDeferrals();
                 if (!due.isEmpty()) {
                     ledger.tryTransaction(
@@ -233,6 +237,7 @@ final class Direction implements Opposite {
     /** Whether it has changes that it could apply without reading any further. */
     boolean canGoOn() {
         return log.lastChange() > applier.checkpoint().applied().position()
+                && !log.isAwaited()
                 && !(arbiter.targetLog() instanceof LogReader other && other.waitsForRoom());
     }
 

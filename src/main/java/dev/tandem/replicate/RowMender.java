@@ -72,21 +72,24 @@ final class RowMender {
     }
 
     private RowRepair.Result settle(Opposite opposite) {
-        RowRepair.Result result;
-        List<Conflict> rows;
-        do {
-            rows = ledger.store().conflicts().list(Conflict.State.SETTLING, null, ROWS_AT_ONCE);
-            ledger.settling(!rows.isEmpty());
-            result = rows.isEmpty()
-                    ? RowRepair.Result.NOTHING
-                    : new RowRepair(ledger, applier, arbiter, log, false)
-                            .run(rows.stream().map(Conflict::place).toList(), opposite.settled());
-        } while (result.equal().size() > ROWS_AT_ONCE / 2);
-        if (!result.objection().isEmpty()) {
-            giveUp(rows, result.objection());
+        List<Conflict> newest = ledger.store().conflicts().list(Conflict.State.SETTLING, null, 1, false);
+        ledger.settling(!newest.isEmpty());
+        // Records that are added meanwhile wait for the next turn.
+        for (long done = 0; !newest.isEmpty() && done < newest.get(0).number(); ) {
+            List<Conflict> rows = ledger.store().conflicts().unsettled(done, ROWS_AT_ONCE);
+            if (rows.isEmpty()) {
+                break;
+            }
+            String objection = new RowRepair(ledger, applier, arbiter, log, false)
+                    .run(rows.stream().map(Conflict::place).toList(), opposite.settled())
+                    .objection();
+            if (!objection.isEmpty()) {
+                giveUp(rows, objection);
+            }
+            done = rows.get(rows.size() - 1).number();
         }
         settledAt = Instant.now();
-        return result;
+        return RowRepair.Result.NOTHING;
     }
 
     private void giveUp(List<Conflict> rows, String objection) {

@@ -98,6 +98,10 @@ final class Startup {
         Prerequisites.require(prerequisites.ofEveryStart());
         nodes.both().forEach(Node::lease);
         nodes.both().stream().filter(Node::keepsState).forEach(StateSchema::migrate);
+        if (Turn.isTurned(nodes)) {
+            throw TandemException.temporary(
+                    "TURNED", "the nodes say that the job runs the other way since a switchover");
+        }
         Turn.settle(nodes);
         takeLanes();
         List<Route> routes = new ArrayList<>(List.of(route(nodes.source(), nodes.target(), true, prerequisites)));
@@ -131,19 +135,19 @@ final class Startup {
     }
 
     /** PostgreSQL's goes first: it has to know a changed selection before the other direction makes a table there. */
-private List<LogReader> readers(List<Stored> stored, Consumer<LogReader> opened) {
-    LogReader[] logs = new LogReader[stored.size()];
-    boolean inOrder = stored.size() == 1 || nodes.source().hasExactSnapshots();
-    for (int step = 0; step < logs.length; step++) {
-        int i = inOrder ? step : 1 - step;
-        Resettings.follow(stored.get(i).ledger(), stored.get(i).checkpoint());
-        logs[i] = reader(stored.get(i));
-        opened.accept(logs[i]);
+    private List<LogReader> readers(List<Stored> stored, Consumer<LogReader> opened) {
+        LogReader[] logs = new LogReader[stored.size()];
+        boolean inOrder = stored.size() == 1 || nodes.source().hasExactSnapshots();
+        for (int step = 0; step < logs.length; step++) {
+            int i = inOrder ? step : 1 - step;
+            Resettings.follow(stored.get(i).ledger(), stored.get(i).checkpoint());
+            logs[i] = reader(stored.get(i));
+            opened.accept(logs[i]);
+        }
+        return List.of(logs);
     }
-    return List.of(logs);
-}
 
-private LogReader reader(Stored direction) {
+    private LogReader reader(Stored direction) {
         Route route = direction.ledger().route();
         Checkpoint checkpoint = direction.checkpoint();
         long applied = checkpoint.applied().position();
@@ -163,7 +167,7 @@ private LogReader reader(Stored direction) {
                                 direction.ledger().store().trail().all())
                         : DdlTrail.none(),
                 table -> policies.counters(table).isPresent());
-        reader.witness(witness);
+        reader.witnessFrom(checkpoint.witness(), witness);
         return reader;
     }
 
@@ -213,6 +217,9 @@ private LogReader reader(Stored direction) {
         if (afresh == null && checkpoint.filter(Checkpoint::ready).isPresent()) {
             return false;
         }
+        if (afresh == null && checkpoint.isEmpty() && Turn.lastTurn(nodes).isPresent()) {
+            throw lostCheckpoint(nodes.target());
+        }
         int leading = afresh != null && afresh.from().equals(nodes.target().name()) ? 1 : 0;
         FirstStart start = new FirstStart(
                 routes.get(leading),
@@ -236,11 +243,12 @@ private LogReader reader(Stored direction) {
     }
 
     private Checkpoint takeOver(Route route) {
-        return checkpointsOn(route.target())
-                .takeOver()
-                .orElseThrow(() -> TandemException.refused(
-                        ChangeSource.GAP,
-                        route.target().name() + " has lost the job's checkpoint" + ChangeSource.wayBack(job)));
+        return checkpointsOn(route.target()).takeOver().orElseThrow(() -> lostCheckpoint(route.target()));
+    }
+
+    private TandemException lostCheckpoint(Node node) {
+        return TandemException.refused(
+                ChangeSource.GAP, node.name() + " has lost the job's checkpoint" + ChangeSource.wayBack(job));
     }
 
     private Stored load(Route route, Checkpoint checkpoint) {

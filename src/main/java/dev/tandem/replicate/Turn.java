@@ -1,7 +1,5 @@
 package dev.tandem.replicate;
 
-import dev.tandem.spi.DatabaseException;
-
 import dev.tandem.config.JobSettings;
 import dev.tandem.model.Located;
 import dev.tandem.model.TableName;
@@ -9,11 +7,13 @@ import dev.tandem.replicate.apply.KeyPlan;
 import dev.tandem.replicate.start.Prerequisites;
 import dev.tandem.schema.Catalog;
 import dev.tandem.spi.Capture;
+import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Node;
 import dev.tandem.spi.TargetSession;
 import dev.tandem.state.Checkpoint;
 import dev.tandem.state.JobState;
 import dev.tandem.state.NoteStore;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,29 +27,49 @@ public final class Turn {
 
     /** The job as its nodes say that it runs. Changes nothing. */
     public static JobSettings oriented(JobSettings job) {
-        if (job.bidirectional()) {
-            return job;
-        }
         try (NodePair nodes = NodePair.of(job)) {
-            boolean turned = checkpointOn(nodes.source())
-                            .filter(known ->
-                                    known.definition().equals(job.reversed().definition()))
-                            .isPresent()
-                    && (checkpointOn(nodes.target()).isEmpty() || isTurning(nodes.target()));
-            return turned ? job.reversed() : job;
+            return isTurned(nodes) ? job.reversed() : job;
         }
+    }
+
+    static boolean isTurned(NodePair nodes) {
+        if (nodes.job().bidirectional()) {
+            return false;
+        }
+        Optional<Checkpoint> onSource = checkpointOn(nodes.source());
+        boolean onTarget = checkpointOn(nodes.target()).isPresent();
+        return onSource.isEmpty()
+                ? !onTarget
+                        && lastTurn(nodes)
+                                .filter(turn ->
+                                        turn.endsWith(" " + nodes.target().name()))
+                                .isPresent()
+                : onSource.get().definition().equals(nodes.job().reversed().definition())
+                        && (!onTarget || isTurning(nodes.target()));
+    }
+
+    /** Empty if the job has never tried a switchover. */
+    static Optional<String> lastTurn(NodePair nodes) {
+        return nodes.both().stream()
+                .filter(node -> node.keepsState() && node.hasState())
+                .flatMap(node -> JobState.of(node).notes().get(NoteStore.Note.TURNED).stream())
+                .max(Comparator.comparingLong(Turn::numberOf));
+    }
+
+    private static long numberOf(String turn) {
+        return Long.parseLong(turn.substring(0, turn.indexOf(' ')));
     }
 
     /** For a caller whose next step says what is wrong with a node. */
-public static JobSettings orientedIfReachable(JobSettings job) {
-    try {
-        return oriented(job);
-    } catch (DatabaseException e) {
-        return job;
+    public static JobSettings orientedIfReachable(JobSettings job) {
+        try {
+            return oriented(job);
+        } catch (DatabaseException e) {
+            return job;
+        }
     }
-}
 
-private static Optional<Checkpoint> checkpointOn(Node node) {
+    private static Optional<Checkpoint> checkpointOn(Node node) {
         return node.keepsState() && node.hasState()
                 ? JobState.of(node).checkpoints().read()
                 : Optional.empty();
@@ -103,6 +123,9 @@ private static Optional<Checkpoint> checkpointOn(Node node) {
     /** Finishes or undoes a turn, for a job that is oriented and whose leases are held, or that runs. */
     public static void settle(NodePair nodes) {
         if (isTurning(nodes.source()) || isTurning(nodes.target())) {
+            String turn = (lastTurn(nodes).map(Turn::numberOf).orElse(0L) + 1) + " "
+                    + nodes.source().name();
+            nodes.both().forEach(node -> JobState.of(node).notes().put(NoteStore.Note.TURNED, turn));
             nodes.target().retention().release();
             clear(JobState.of(nodes.source()));
             nodes.both().forEach(node -> JobState.of(node).notes().remove(NoteStore.Note.TURNING));

@@ -38,11 +38,11 @@ final class Upkeep {
 
     /** Call once a second. */
     void tick() {
-        directions.forEach(direction -> direction.log().pulse());
+        for (Direction direction : directions) {
+            chore(() -> direction.log().raiseWitness(number -> Witness.raise(direction.route(), number)));
+            direction.log().pulse();
+        }
         seconds++;
-        directions.forEach(direction -> chore(() -> direction
-                .log()
-                .witness(Witness.raise(direction.route(), direction.log().witness()))));
         requireRoom();
         // A TRUNCATE or an ALTER may have restarted a counter.
         long statements = directions.stream()

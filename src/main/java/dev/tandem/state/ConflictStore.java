@@ -1,15 +1,14 @@
 package dev.tandem.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.model.Conflict;
 import dev.tandem.model.Row;
 import dev.tandem.model.RowChange;
+import dev.tandem.model.TableName;
 import dev.tandem.model.TableShape;
 import java.io.ByteArrayOutputStream;
-import tools.jackson.core.JsonGenerator;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -21,16 +20,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Keeps each write that was not applied, and each row that a repair overwrote. */
 public final class ConflictStore {
     private static final int LARGEST_SHOWN = 1 << 20;
-private static final TypeReference<Map<String, @Nullable String>> ROW = new TypeReference<>() {};
+    private static final TypeReference<Map<String, @Nullable String>> ROW = new TypeReference<>() {};
 
     /** {@code writtenAt} is in microseconds since 1970, or 0 if it is not known. */
     public record Entry(
@@ -59,6 +60,12 @@ private static final TypeReference<Map<String, @Nullable String>> ROW = new Type
 
         public static Entry unsettled(RowChange change) {
             return new Entry(Conflict.State.SETTLING, change, "", "its counters could not be added up");
+        }
+
+        public static Entry unsettled(TableShape table, Row key) {
+            Row.Builder gaps = new Row.Builder();
+            table.columns().forEach(column -> gaps.addUnchanged());
+            return unsettled(RowChange.delete(table, gaps.build().with(table.placesOf(table.keyNames()), key)));
         }
 
         Conflict.Place place() {
@@ -110,24 +117,25 @@ private static final TypeReference<Map<String, @Nullable String>> ROW = new Type
     }
 
     /** Straight from the row's bytes, since one value may take much of the heap. */
-private static String json(TableShape table, Row row) {
-    ByteArrayOutputStream text = new ByteArrayOutputStream(row.size() + row.size() / 64 + 32 * table.columns().size());
-    try (JsonGenerator out = JsonMapper.shared().createGenerator(text)) {
-        out.writeStartObject();
-        Row.Cells cells = row.cells();
-        for (String column : table.columnNames()) {
-            if (cells.next() && cells.hasValue()) {
-                out.writeName(column).writeUTF8String(cells.array(), cells.offset(), cells.length());
-            } else if (!cells.isUnchanged()) {
-                out.writeNullProperty(column);
+    private static String json(TableShape table, Row row) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream(
+                row.size() + row.size() / 64 + 32 * table.columns().size());
+        try (JsonGenerator out = JsonMapper.shared().createGenerator(text)) {
+            out.writeStartObject();
+            Row.Cells cells = row.cells();
+            for (String column : table.columnNames()) {
+                if (cells.next() && cells.hasValue()) {
+                    out.writeName(column).writeUTF8String(cells.array(), cells.offset(), cells.length());
+                } else if (!cells.isUnchanged()) {
+                    out.writeNullProperty(column);
+                }
             }
+            out.writeEndObject();
         }
-        out.writeEndObject();
+        return text.toString(UTF_8);
     }
-    return text.toString(UTF_8);
-}
 
-private static String json(Object value) {
+    private static String json(Object value) {
         return JsonMapper.shared().writeValueAsString(value);
     }
 
@@ -137,23 +145,56 @@ private static String json(Object value) {
     }
 
     /** The newest first. Without a state, all that are meant for people. */
-    public List<Conflict> list(Conflict.@Nullable State state, @Nullable String table, int limit) {
+    public List<Conflict> list(Conflict.@Nullable State state, @Nullable String table, int limit, boolean withRows) {
         return query(
                 "state " + (state == null ? "<> 'settling'" : "= '" + state.label() + "'")
                         + " AND ? IN ('', lower(table_name), lower(substr(table_name, position('.' IN table_name) + 1))) ORDER BY id DESC LIMIT "
                         + limit,
-                requireNonNullElse(table, "").toLowerCase(Locale.ROOT));
+                requireNonNullElse(table, "").toLowerCase(Locale.ROOT),
+                withRows);
+    }
+
+    public List<Conflict> unsettled(long afterNumber, int limit) {
+        return query("state = 'settling' AND id > ? ORDER BY id LIMIT " + limit, afterNumber, false);
     }
 
     public Optional<Conflict> get(long number) {
-        return query("id = ?", number).stream().findFirst();
+        return query("id = ?", number, true).stream().findFirst();
     }
 
-    private List<Conflict> query(String condition, Object argument) {
+    /** Keeps the records that are still open with their tables, since an old name may soon be another table's. */
+    public void rename(UnaryOperator<TableName> names) {
+        UnaryOperator<Conflict.Place> moved = place -> new Conflict.Place(names.apply(place.table()), place.key());
+        jdbc.get()
+                .batchUpdate(
+                        "UPDATE tandem.conflict SET table_name = ?, place = ?, digest = ?, rivals = ? WHERE id = ?",
+                        query("state IN ('parked', ?)", "settling", false).stream()
+                                .filter(record -> record.places()
+                                        .anyMatch(place -> !moved.apply(place).equals(place)))
+                                .map(record -> {
+                                    Conflict.Place place = moved.apply(record.place());
+                                    return new Object[] {
+                                        place.table().toString(),
+                                        json(place),
+                                        digest(place),
+                                        json(record.rivals().stream()
+                                                .map(rival ->
+                                                        new Conflict.Rival(moved.apply(rival.place()), rival.row()))
+                                                .toList()),
+                                        record.number()
+                                    };
+                                })
+                                .toList());
+    }
+
+    private List<Conflict> query(String condition, Object argument, boolean withRows) {
         JsonMapper json = JsonMapper.shared();
         return jdbc.get()
                 .query(
-                        "SELECT id, state, recorded_at, place, operation, written_on, written_at, reason, %s, %s, rivals FROM tandem.conflict WHERE job = ? AND ".formatted(shown("lost_row"), shown("kept_row"))
+                        "SELECT id, state, recorded_at, place, operation, written_on, written_at, reason, %s, %s, rivals FROM tandem.conflict WHERE job = ? AND "
+                                        .formatted(
+                                                withRows ? shown("lost_row") : "'{}'",
+                                                withRows ? shown("kept_row") : "NULL")
                                 + condition,
                         (row, number) -> new Conflict(
                                 node + "." + row.getLong(1),
@@ -172,10 +213,11 @@ private static String json(Object value) {
     }
 
     private static String shown(String column) {
-    return "CASE WHEN octet_length(%s) > %d THEN '{\"(all)\": \"too large to show; see %1$s in tandem.conflict\"}' ELSE %1$s END".formatted(column, LARGEST_SHOWN);
-}
+        return "CASE WHEN octet_length(%s) > %d THEN '{\"(all)\": \"too large to show; see %1$s in tandem.conflict\"}' ELSE %1$s END"
+                .formatted(column, LARGEST_SHOWN);
+    }
 
-/** Our sessions run in UTC, whatever the JVM does. */
+    /** Our sessions run in UTC, whatever the JVM does. */
     private static java.util.Calendar utc() {
         return java.util.Calendar.getInstance(java.util.TimeZone.getTimeZone("UTC"));
     }

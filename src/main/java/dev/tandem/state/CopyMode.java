@@ -7,8 +7,8 @@ public enum CopyMode {
     /** Rows that only the target has stay. */
     MERGE,
     /** The other direction of a merge, whose rows must not win. */
-MERGE_BACK,
-/** Asked for by a person. */
+    MERGE_BACK,
+    /** Asked for by a person. */
     REPAIR,
     /** Changes of the source's were passed over. If that happened in both directions, a person has to choose. */
     CATCH_UP,
@@ -16,7 +16,7 @@ MERGE_BACK,
     REFRESH,
     NONE;
 
-public boolean merges() {
-    return this == MERGE || this == MERGE_BACK;
-}
+    public boolean merges() {
+        return this == MERGE || this == MERGE_BACK;
+    }
 }

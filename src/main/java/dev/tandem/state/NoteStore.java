@@ -15,6 +15,8 @@ public final class NoteStore {
         SETTINGS,
         /** Why the job has let go of the logs. */
         DETACHED,
+        /** On both nodes after a switchover, so that one's restore cannot undo it: a number that only grows, and the source's name. */
+        TURNED,
         /** On the old source, while a switchover is under way. */
         TURNING
     }

@@ -18,7 +18,7 @@ record Scenario(String title, Engine east, Engine west, boolean alone, List<Step
     private static final String EITHER = "bidirectional: either";
     private static final String EITHER_CAPTURE = "\ncapture: either";
     private static final String SLOW = "\nsample: none";
-private static final String ONCE_MORE = ", by Debezium";
+    private static final String ONCE_MORE = ", by Debezium";
     private static final String BY_DEBEZIUM = "east.capture: debezium\nwest.capture: debezium";
     private static final Pattern STEP =
             Pattern.compile("^\\[([^\\n]+)]$(.*?)(?=^\\[[^\\n]+]$|\\z)", Pattern.MULTILINE | Pattern.DOTALL);
@@ -65,8 +65,9 @@ private static final String ONCE_MORE = ", by Debezium";
         }
         Scenario sample = all.get(Math.floorMod(all.get(0).title().hashCode(), all.size()));
         return all.stream()
-                .filter(variant -> (variant.equals(sample) && !variant.title().contains(ONCE_MORE) && !text.contains(SLOW))
-                        || (variant.isOnPostgresql() ? Engine.allOfPostgresql() : Engine.allPairs()));
+                .filter(variant ->
+                        (variant.equals(sample) && !variant.title().contains(ONCE_MORE) && !text.contains(SLOW))
+                                || (variant.isOnPostgresql() ? Engine.allOfPostgresql() : Engine.allPairs()));
     }
 
     private boolean isOnPostgresql() {

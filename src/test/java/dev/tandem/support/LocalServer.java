@@ -1,7 +1,5 @@
 package dev.tandem.support;
 
-import java.util.stream.Stream;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -11,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
 /** A server from Debian's or conda-forge's package, in a temporary directory. */
@@ -24,12 +23,12 @@ public final class LocalServer implements PostgresServer {
     private final int port;
 
     public LocalServer(List<String> settings) {
-    this(settings, null, List.of());
-}
+        this(settings, null, List.of());
+    }
 
-/** A copy of a running server on a port of its own, made by pg_basebackup with these options. */
-public LocalServer(List<String> settings, LocalServer original, List<String> options) {
-    port = freePort();
+    /** A copy of a running server on a port of its own, made by pg_basebackup with these options. */
+    public LocalServer(List<String> settings, LocalServer original, List<String> options) {
+        port = freePort();
         try {
             directory = Files.createTempDirectory("tandem-postgres");
             Files.writeString(directory.resolve("password"), PASSWORD);
@@ -38,25 +37,29 @@ public LocalServer(List<String> settings, LocalServer original, List<String> opt
                         .orThrow();
             }
             if (original == null) {
-asOwner(
-                    "initdb",
-                    "--username",
-                    SUPERUSER,
-                    "--pwfile",
-                    "password",
-                    "--auth-local",
-                    "trust",
-                    "--auth-host",
-                    "scram-sha-256",
-                    "--encoding",
-                    "UTF8",
-                    "--locale",
-                    "C",
-                    "--no-sync");
-} else {
-    String from = "host=%s port=%d user=%s dbname=postgres".formatted(original.directory, original.port, SUPERUSER);
-    asOwner("pg_basebackup", Stream.concat(Stream.of("--checkpoint=fast", "--no-sync", "--dbname", from), options.stream()).toArray(String[]::new));
-}
+                asOwner(
+                        "initdb",
+                        "--username",
+                        SUPERUSER,
+                        "--pwfile",
+                        "password",
+                        "--auth-local",
+                        "trust",
+                        "--auth-host",
+                        "scram-sha-256",
+                        "--encoding",
+                        "UTF8",
+                        "--locale",
+                        "C",
+                        "--no-sync");
+            } else {
+                String from = "host=%s port=%d user=%s dbname=postgres"
+                        .formatted(original.directory, original.port, SUPERUSER);
+                asOwner(
+                        "pg_basebackup",
+                        Stream.concat(Stream.of("--checkpoint=fast", "--no-sync", "--dbname", from), options.stream())
+                                .toArray(String[]::new));
+            }
             List<String> lines = new ArrayList<>(List.of(
                     "port=" + port, "listen_addresses='127.0.0.1'", "unix_socket_directories='" + directory + "'"));
             lines.addAll(settings);

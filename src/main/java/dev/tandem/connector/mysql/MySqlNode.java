@@ -185,12 +185,16 @@ final class MySqlNode implements Node {
                     .one(
                             Long.class,
                             "SELECT count(*) FROM information_schema.innodb_trx t JOIN information_schema.processlist p ON p.id = t.trx_mysql_thread_id"
-                                    + " WHERE t.trx_rows_modified > 0 AND p.user <> substring_index(user(), '@', 1)");
+                                    + " WHERE t.trx_rows_modified > 0 AND (p.db IS NULL OR p.db = database())"
+                                    // Our own transactions are over at once.
+                                    + " AND (p.user <> substring_index(user(), '@', 1) OR p.time > 0)");
         } catch (DatabaseException e) {
             if (!e.isRejection()) {
                 throw e;
             }
-            return 0;
+            throw TandemException.refused(
+                    "NO_PRIVILEGE",
+                    name() + " does not show the job's user its open transactions; grant that user PROCESS on *.*");
         }
     }
 }

@@ -116,18 +116,18 @@ final class PgOutputSource implements ChangeSource {
     }
 
     /** The server ends a stream that it has not heard from for {@code wal_sender_timeout}. */
-@Override
-public void keepAlive() {
-    PGReplicationStream stream = current;
-    if (stream != null) {
-        link.call(connection -> {
-            stream.forceUpdateStatus();
-            return true;
-        });
+    @Override
+    public void keepAlive() {
+        PGReplicationStream stream = current;
+        if (stream != null) {
+            link.call(connection -> {
+                stream.forceUpdateStatus();
+                return true;
+            });
+        }
     }
-}
 
-@Override
+    @Override
     public void requireWhole() {
         filter.requireWhole();
     }

@@ -88,7 +88,8 @@ final class PostgresRowWriter implements RowWriter {
         List<String> names = table.shape().columnNames();
         String printed = names.stream()
                 .map(name -> all.containsKey(name)
-                        ? "CASE WHEN num_nonnulls(t.%1$s) = 1 THEN concat(t.%1$s) END".formatted(all.get(name).quoted())
+                        ? "CASE WHEN num_nonnulls(t.%1$s) = 1 THEN concat(t.%1$s) END"
+                                .formatted(all.get(name).quoted())
                         : "NULL")
                 .collect(joining(", "));
         return link().jdbc()

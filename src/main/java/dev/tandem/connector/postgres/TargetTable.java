@@ -1,7 +1,5 @@
 package dev.tandem.connector.postgres;
 
-import java.util.HashMap;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +9,7 @@ import dev.tandem.model.Namesakes;
 import dev.tandem.model.TableShape;
 import dev.tandem.spi.MisfitException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -144,15 +143,15 @@ record TargetTable(
     }
 
     /** By the source's names, which may differ in letter case. */
-Map<String, Column> allColumns(Link link) {
-    Map<String, Column> here = allColumns(link, oid);
-    Map<String, Column> all = new HashMap<>();
-    Namesakes.of(shape.columnNames(), List.copyOf(here.keySet()), name -> name)
-        .forEach((theirs, ours) -> all.put(theirs, requireNonNull(here.get(ours))));
-    return all;
-}
+    Map<String, Column> allColumns(Link link) {
+        Map<String, Column> here = allColumns(link, oid);
+        Map<String, Column> all = new HashMap<>();
+        Namesakes.of(shape.columnNames(), List.copyOf(here.keySet()), name -> name)
+                .forEach((theirs, ours) -> all.put(theirs, requireNonNull(here.get(ours))));
+        return all;
+    }
 
-static Map<String, Column> allColumns(Link link, long oid) {
+    static Map<String, Column> allColumns(Link link, long oid) {
         return columnsOf(link, oid).values().stream()
                 .map(Found::column)
                 .collect(Collectors.toMap(Column::name, column -> column));

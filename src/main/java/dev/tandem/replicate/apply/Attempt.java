@@ -28,7 +28,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -185,10 +184,11 @@ final class Attempt {
             ids.computeIfAbsent(meeting.event().before().topName(), arbiter::idOnTarget);
             return meeting;
         };
-        BiPredicate<TableName, String> hasCounter = (table, column) ->
-                arbiter.policies().of(table).counters().stream().anyMatch(column::equalsIgnoreCase);
+
         for (DdlEvent event : schema.follow(
-                statement, new SchemaFollower.Rivalry(arbiter.targetLog().lastDdl() > seen, wrote, meet, hasCounter))) {
+                statement,
+                new SchemaFollower.Rivalry(
+                        arbiter.targetLog().lastDdl() > seen, wrote, meet, arbiter.policies()::of))) {
             if (event.kind() == ObjectKind.TABLE && event.action() != DdlEvent.Action.ALTER) {
                 arbiter.name(Map.of(
                         event.subject().topName(),

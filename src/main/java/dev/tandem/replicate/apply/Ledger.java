@@ -180,7 +180,7 @@ public final class Ledger {
     }
 
     private static boolean onlyHasParkedRows(TableState state) {
-        return state.isOutOfSync() && state.reason().startsWith(PARKED);
+        return state.isOutOfSync() && state.flowing() && state.reason().startsWith(PARKED);
     }
 
     public void rollback() {
@@ -276,7 +276,13 @@ public final class Ledger {
     }
 
     public void parked(TableShape table, String reason) {
-        outOfSync(table.id(), table.name(), PARKED + route.target().name() + ": " + reason, true);
+        TableState old = state(table.id());
+        outOfSync(
+                table.id(),
+                table.name(),
+                (old.flowing() && old.copyMode() == CopyMode.NONE ? PARKED : "its copy was given up, since " + PARKED)
+                        + route.target().name() + ": " + reason,
+                true);
         newlyParked.putIfAbsent(table.name(), reason);
         parkedChanged = true;
     }

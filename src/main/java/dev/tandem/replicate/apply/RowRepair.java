@@ -262,9 +262,19 @@ public final class RowRepair {
                                 (forPerson ? "resolved" : "its counters were settled") + " in favour of "
                                         + route.source().name()))
                         .toList());
-        // Rows may trade unique values, so they all go before any comes back, unless that would cost excluded columns
-        // their values.
-        boolean inPlace = route.job().scopes().excludesColumns();
+        try {
+            ledger.session().attempt(() -> write(table, writer, repairs, true));
+        } catch (DatabaseException e) {
+            // Rows that trade unique values all have to go before any comes back, which would cost excluded columns
+            // their values.
+            if (e.kind() != DatabaseException.Kind.DATA || route.job().scopes().excludesColumns()) {
+                throw e;
+            }
+            write(table, writer, repairs, false);
+        }
+    }
+
+    private static void write(Table table, RowWriter writer, List<RowChange> repairs, boolean inPlace) {
         List<Row> unwanted = repairs.stream()
                 .filter(change -> change.before() != null && (!inPlace || change.after() == null))
                 .map(change -> table.shape.keyOf(change.row()))

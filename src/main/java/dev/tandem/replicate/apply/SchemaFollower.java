@@ -1,5 +1,6 @@
 package dev.tandem.replicate.apply;
 
+import dev.tandem.config.ConflictPolicy;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.SchemaChange;
 import dev.tandem.model.TableName;
@@ -8,7 +9,6 @@ import dev.tandem.model.Transaction;
 import dev.tandem.model.Truncation;
 import dev.tandem.replicate.conflict.Rivals;
 import java.util.List;
-import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -21,15 +21,15 @@ public interface SchemaFollower {
      * @param ranDdl whether it ran DDL of its own
      * @param wrote whether it wrote to a table
      * @param meet sets one of the statement's events against that DDL; call it once for each, in their order
-     * @param hasCounter whether a table has a counter of some name
+     * @param policy how the conflicts of a table with some name are settled
      */
     record Rivalry(
             boolean ranDdl,
             Predicate<TableName> wrote,
             Function<DdlEvent, Rivals.Meeting> meet,
-            BiPredicate<TableName, String> hasCounter) {
+            Function<TableName, ConflictPolicy> policy) {
         public static final Rivalry NONE = new Rivalry(
-                false, table -> false, event -> new Rivals.Meeting(event, false, null), (table, column) -> false);
+                false, table -> false, event -> new Rivals.Meeting(event, false, null), table -> ConflictPolicy.UNSET);
     }
 
     /** Called outside any transaction, before each try of a source transaction that has DDL or a TRUNCATE. */

@@ -10,6 +10,7 @@ import dev.tandem.replicate.conflict.Arbiter;
 import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.RowWriter;
 import dev.tandem.spi.TargetSession;
+import dev.tandem.state.ConflictStore;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +35,17 @@ final class Truncator {
                         table,
                         arbiter.standing(table, origin.position(), arbiter.seenBy(origin.position()), upTo, id -> true)
                                 .keys()));
+        // The TRUNCATE has taken a counter's base away on one node, and not on the other.
+        spared.forEach((table, keys) -> {
+            if (!keys.isEmpty() && arbiter.policies().counters(table).isPresent()) {
+                ledger.store()
+                        .conflicts()
+                        .add(keys.stream()
+                                .map(key -> ConflictStore.Entry.unsettled(table, key))
+                                .toList());
+                ledger.settling(true);
+            }
+        });
         boolean truncated = spared.values().stream().allMatch(List::isEmpty) && truncate(ledger.session(), names);
 
         if (!truncated) {

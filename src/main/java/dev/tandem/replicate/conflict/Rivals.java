@@ -12,12 +12,15 @@ import dev.tandem.schema.Renaming;
 import dev.tandem.state.DdlStep;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +37,7 @@ public final class Rivals {
      * @param converted the columns whose values have been through an expression
      */
     @SuppressWarnings("ArrayRecordComponent") // Fates are never compared.
-public record Fate(TableShape shape, int @Nullable [] places, boolean dropped, List<String> converted) {
+    public record Fate(TableShape shape, int @Nullable [] places, boolean dropped, List<String> converted) {
         public RowChange of(RowChange change) {
             return shape == change.table()
                     ? change
@@ -58,7 +61,14 @@ public record Fate(TableShape shape, int @Nullable [] places, boolean dropped, L
     Rivals(List<DdlStep> rivals, List<DdlStep> own, BiPredicate<DdlStep, DdlStep> unseen, boolean sameProduct) {
         this.steps = new ArrayList<>(rivals);
         this.sameProduct = sameProduct;
-        own.forEach(step -> pass(step, rival -> unseen.test(step, rival)));
+        // Most steps have no rival on their table, and a backlog may hold thousands on each side.
+        Set<TableName> tables = rivals.stream().map(DdlStep::table).collect(Collectors.toCollection(HashSet::new));
+        for (DdlStep step : own) {
+            if (tables.contains(step.table())) {
+                tables.add(step.newTable());
+                pass(step, rival -> unseen.test(step, rival));
+            }
+        }
     }
 
     public boolean isEmpty() {

@@ -46,6 +46,15 @@ final class Consequences {
                                 .map(DdlWriter.Outcome::event))
                 .filter(event -> event.action() == DdlEvent.Action.RENAME)
                 .forEach(this::ofOldName);
+        Dependents.renamed(diff.events(), catalog).forEach((old, table) -> {
+            if (!rivalry.policy().apply(old).equals(rivalry.policy().apply(table.topName()))
+                    && rivalry.wrote().test(old)) {
+                ledger.requestCopy(
+                        table.object().id(),
+                        CopyMode.REFRESH,
+                        "rows were written while a rename changed its conflict policy");
+            }
+        });
         // Another engine has labels in its rows, where PostgreSQL has numbers for them.
         outcomes.stream()
                 .map(DdlWriter.Outcome::event)
@@ -167,11 +176,13 @@ final class Consequences {
     private boolean blursConflicts(DdlEvent event) {
         List<String> key = event.subject().top().list(Attribute.KEY);
         TableName table = event.subject().topName();
-        return event.action() == DdlEvent.Action.RENAME
+        return event.action() != DdlEvent.Action.ALTER
                 && Stream.of(event.before(), event.subject())
                         .map(column -> column.object().name())
-                        .anyMatch(name -> (key.size() > 1 && key.contains(name))
-                                || rivalry.hasCounter().test(table, name))
+                        .anyMatch(name ->
+                                (event.action() == DdlEvent.Action.RENAME && key.size() > 1 && key.contains(name))
+                                        || rivalry.policy().apply(table).counters().stream()
+                                                .anyMatch(name::equalsIgnoreCase))
                 && rivalry.wrote().test(table);
     }
 

@@ -4,9 +4,12 @@ import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
+import dev.tandem.model.TableName;
 import dev.tandem.schema.Catalog;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Finds the tables whose rows would be written wrongly, and not just be refused, by a target that lacks an event on another object. */
@@ -37,5 +40,23 @@ final class Dependents {
                 .filter(table -> catalog.children(table.object().id()).stream()
                         .anyMatch(part -> part.text(naming).contains(".")))
                 .toList();
+    }
+
+    /** The tables that these events rename, or whose schema they do, by their old names. */
+    static Map<TableName, Located> renamed(List<DdlEvent> events, Catalog catalog) {
+        Map<TableName, Located> tables = new HashMap<>();
+        for (DdlEvent event : events) {
+            if (event.action() == DdlEvent.Action.RENAME && event.kind() == ObjectKind.TABLE) {
+                tables.put(event.before().topName(), event.subject());
+            } else if (event.action() == DdlEvent.Action.RENAME && event.kind() == ObjectKind.SCHEMA) {
+                of(event, catalog)
+                        .forEach(table -> tables.put(
+                                new TableName(
+                                        event.before().object().name(),
+                                        table.topName().name()),
+                                table));
+            }
+        }
+        return tables;
     }
 }

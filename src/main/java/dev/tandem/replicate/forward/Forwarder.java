@@ -27,6 +27,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -75,6 +76,14 @@ public final class Forwarder implements SchemaFollower {
         SchemaDiff diff = arrival.diff();
         store(diff);
         ledger.events().add(arrival.versions());
+        Map<TableName, Located> renamed = Dependents.renamed(diff.events(), catalog);
+        if (!renamed.isEmpty()) {
+            ledger.store()
+                    .conflicts()
+                    .rename(old -> Optional.ofNullable(renamed.get(old))
+                            .map(Located::topName)
+                            .orElse(old));
+        }
         if (statement.failure() != null) {
             undescribed(statement.failure());
         }

@@ -24,9 +24,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 
 /** Reads a node's log to its end, however far behind apply is. */
@@ -46,6 +48,7 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
     private final Predicate<TableShape> needsOldRows;
     private final Map<String, AtomicLong> lastWrites = new ConcurrentHashMap<>();
     private final Queue<Beat> unanswered = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger awaiting = new AtomicInteger();
     private final AtomicLong beats = new AtomicLong();
     /** Sends the heartbeats, so that a commit that hangs cannot outlast a barrier's deadline. */
     private final ExecutorService sender;
@@ -63,6 +66,7 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
     private volatile long lastDdl;
     private volatile long lastStatement;
     private volatile long witness;
+    private long storedWitness;
     private volatile boolean waitsForRoom;
     private volatile long lastSchemaChange;
     private volatile Runnable onProgress = () -> {};
@@ -218,6 +222,16 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
 
     @Override
     public long barrier(Duration deadline) {
+        int forEver = deadline.equals(NO_DEADLINE) ? 1 : 0;
+        awaiting.addAndGet(forEver);
+        try {
+            return awaitBeat(deadline);
+        } finally {
+            awaiting.addAndGet(-forEver);
+        }
+    }
+
+    private long awaitBeat(Duration deadline) {
         CompletableFuture<Long> answer = send().position();
         Instant end = Instant.now().plus(deadline);
         for (long millis = FIRST_REMINDER_MILLIS; ; millis = Math.min(2 * millis, LAST_REMINDER_MILLIS)) {
@@ -337,12 +351,28 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
         return lastStatement;
     }
 
-    /** The last number that the node has stored as a witness against a restore. */
+    /** A number that the node has stored as a witness against a restore, in the part of its log that has been read. */
     public long witness() {
         return witness;
     }
 
-    public void witness(long stored) {
-        witness = stored;
+    public void witnessFrom(long readAlready, long stored) {
+        witness = readAlready;
+        storedWitness = stored;
+    }
+
+    /** Stores the next number, and sends a heartbeat behind it. A standby need not have it before that has come back. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A heartbeat that fails ends the reader.
+    public void raiseWitness(LongUnaryOperator store) {
+        long stored = store.applyAsLong(storedWitness);
+        storedWitness = stored;
+        if (committed == beats.get()) {
+            send().position().thenRun(() -> witness = stored);
+        }
+    }
+
+    /** Whether one of the job's own threads waits for the reader to reach the end of the log. */
+    public boolean isAwaited() {
+        return awaiting.get() > 0;
     }
 }

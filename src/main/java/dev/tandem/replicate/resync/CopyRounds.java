@@ -239,7 +239,9 @@ public final class CopyRounds {
                     false);
             return Optional.empty();
         } else if (other.isOutOfSync()
-                && (state.copyMode() == CopyMode.REFRESH || state.copyMode() == CopyMode.CATCH_UP)) {
+                && EnumSet.of(CopyMode.REFRESH, CopyMode.CATCH_UP, CopyMode.MERGE_BACK)
+                        .contains(state.copyMode())
+                && !(state.copyMode().merges() && other.flowing())) {
             ledger.outOfSync(
                     id, table.topName(), state.reason() + ", and the other direction is out of sync too", false);
             return Optional.empty();

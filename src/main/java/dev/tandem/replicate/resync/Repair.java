@@ -8,7 +8,6 @@ import dev.tandem.replicate.conflict.StandingWrites;
 import dev.tandem.spi.RowWriter;
 import dev.tandem.spi.TargetSession;
 import dev.tandem.state.ConflictStore;
-import dev.tandem.state.CopyMode;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
