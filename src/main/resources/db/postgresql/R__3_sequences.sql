@@ -82,9 +82,8 @@ BEGIN
         JOIN pg_attribute a ON a.attrelid = f.relation AND a.attnum = f.number
         WHERE a.atttypid IN ('int2'::regtype, 'int4'::regtype, 'int8'::regtype, 'numeric'::regtype)
     LOOP
-        EXECUTE format('SELECT %s(%I)::numeric * $3 FROM %s WHERE %2$I BETWEEN least($1, $2) AND greatest($1, $2)',
-            CASE way WHEN 1 THEN 'max' ELSE 'min' END, fed.attname, fed.relation)
-        INTO used USING (way * lowest)::bigint, (way * highest)::bigint, way;
+        used := way * tandem.peek(fed.relation, format('SELECT %s(%I) FROM %s WHERE %2$I BETWEEN least(%4$s, %5$s) AND greatest(%4$s, %5$s)',
+            CASE way WHEN 1 THEN 'max' ELSE 'min' END, fed.attname, fed.relation, (way * lowest)::bigint, (way * highest)::bigint));
         counter := greatest(counter, used);
     END LOOP;
     -- The margin steps over numbers that open transactions hold.
@@ -132,7 +131,7 @@ BEGIN
         IF fed.seqincrement % step <> 0 THEN
             EXECUTE format('ALTER SEQUENCE %s INCREMENT %s', fed.sequence, fed.seqincrement * step);
         END IF;
-        EXECUTE format('SELECT max(%I) FROM %s', fed.attname, fed.relation) INTO used;
+        used := tandem.peek(fed.relation, format('SELECT max(%I) FROM %s', fed.attname, fed.relation));
         counter := pg_sequence_last_value(fed.sequence);
         -- Once the nodes interleave, the peer's keys are never in the way, and setval could undo a concurrent nextval.
         IF counter IS NULL OR (counter - first) % step <> 0 OR (step = 1 AND used > counter) THEN

@@ -285,7 +285,8 @@ DECLARE
 BEGIN
     IF statement ~ 'set\s+unlogged' THEN
         named := ARRAY(SELECT c.oid FROM tandem.member m JOIN pg_class c ON c.oid = m.table_id
-                       WHERE statement ~ ('alter\s+table\s+(if\s+exists\s+)?(only\s+)?(\S+\.)?"?'
+                       WHERE pg_has_role(session_user, c.relowner, 'MEMBER') -- any text can name another's table
+                         AND statement ~ ('alter\s+table\s+(if\s+exists\s+)?(only\s+)?(\S+\.)?"?'
                            || regexp_replace(lower(c.relname), '(\W)', '\\\1', 'g') || '"?\s[^;]*set\s+unlogged'));
         PERFORM tandem.publish(id, '{}') FROM unnest(named) id;
         PERFORM set_config('tandem.withdrawn', named::text, true);

@@ -90,6 +90,8 @@ final class Connections {
         PGProperty.TCP_KEEP_ALIVE.set(properties, true);
         PGProperty.CONNECT_TIMEOUT.set(properties, LOGIN_SECONDS);
         PGProperty.LOGIN_TIMEOUT.set(properties, LOGIN_SECONDS);
+        // An owner's code could put a statement of its own under the name of one that the driver has prepared.
+        PGProperty.PREPARE_THRESHOLD.set(properties, 0);
         PGProperty.REWRITE_BATCHED_INSERTS.set(properties, true);
         return properties;
     }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -48,10 +49,6 @@ final class EventRun {
             EnumSet.of(Attribute.TYPE, Attribute.GENERATED_AS, Attribute.PARENTS);
     /** A new object gets these from its CREATE statement, in this server's own words. */
     private static final Set<Attribute> INNATE = EnumSet.of(Attribute.DEFINITION, Attribute.VERSION);
-    /** Statements on these run the owner's expressions with the caller's rights. */
-    private static final Set<ObjectKind> EVALUATING = EnumSet.of(
-            ObjectKind.TABLE, ObjectKind.COLUMN, ObjectKind.CHECK, ObjectKind.DOMAIN, ObjectKind.MATERIALIZED_VIEW);
-
     private static final Set<String> NO_CAST = Set.of("42804", "42846");
     private static final Pattern SESSION_DEPENDENT_TYPE = Pattern.compile("time|date|interval|money|real|double|bytea");
 
@@ -62,6 +59,7 @@ final class EventRun {
     private final Located subject;
     private final Mode mode;
     private final Siblings statement;
+    private final DdlRights rights;
 
     private boolean changed;
     private boolean created;
@@ -84,6 +82,7 @@ final class EventRun {
         this.subject = event.subject();
         this.mode = mode;
         this.statement = statement;
+        this.rights = new DdlRights(session, event);
     }
 
     DdlWriter.Outcome outcome() {
@@ -156,9 +155,9 @@ final class EventRun {
             fail("its identity column does not exist", true, false);
         } else if (live.isEmpty()) {
             if (mode != Mode.FILL_IN || !existsUnderAnotherName()) {
-                created = run(List.of(CreateSql.of(subject, event.members())), null, true);
+                created = run(List.of(CreateSql.of(subject, event.members())), as(maker()), true);
             }
-        } else if (!created && !sameAs(live.get())) {
+        } else if (!created && !(sameAs(live.get()) && (mode == Mode.FILL_IN || rights.mayChange(catalog.owner(subject))))) {
             fail(
                     "another "
                             + live.get().kind().name().toLowerCase(Locale.ROOT).replace('_', ' ')
@@ -248,9 +247,10 @@ final class EventRun {
 
     private void settle(Located wanted, Located live, Attribute attribute) {
         if (wanted.object().differs(attribute, live.object())) {
-            String owner = attribute == Attribute.OWNER ? "" : live.top().text(Attribute.OWNER);
+            String owner = live.top().text(Attribute.OWNER);
+            Consumer<String> runner = attribute == Attribute.OWNER ? sql -> rights.changeOwner(owner, sql) : as(owner);
             for (AlterSql.Step step : new AlterSql(wanted, live.object(), serverVersion).steps(attribute)) {
-                run(step.ways(), owner, STRUCTURAL.contains(attribute));
+                run(step.ways(), runner, STRUCTURAL.contains(attribute));
             }
         }
     }
@@ -265,9 +265,9 @@ final class EventRun {
                 String together = statement.droppedTables().stream()
                         .map(ObjectSql::top)
                         .collect(joining(", ", "DROP TABLE IF EXISTS ", ""));
-                run(List.of(ObjectSql.drop(subject), together), "", true);
+                run(List.of(ObjectSql.drop(subject), together), as(live.top().text(Attribute.OWNER)), true);
             } else {
-                run(List.of(ObjectSql.drop(subject)), live.top().text(Attribute.OWNER), true);
+                run(List.of(ObjectSql.drop(subject)), as(live.top().text(Attribute.OWNER)), true);
             }
         });
     }
@@ -275,26 +275,27 @@ final class EventRun {
     private void rename() {
         Optional<Located> old = catalog.find(event.before());
         if (old.isPresent()) {
-            run(List.of(ObjectSql.rename(old.get(), subject)), old.get().top().text(Attribute.OWNER), true);
+            run(List.of(ObjectSql.rename(old.get(), subject)), as(old.get().top().text(Attribute.OWNER)), true);
         } else if (catalog.find(subject).isEmpty()) {
             fail("it does not exist on " + session.node(), true, false);
         }
     }
 
-    /** Tries each way in turn as this role: the empty one is the job's user, and null is the new object's owner. */
-    private boolean run(List<String> ways, @Nullable String role, boolean structural) {
-        String owner = role != null
-                ? role
-                : subject.holder() == null
-                        ? event.object().text(Attribute.OWNER)
-                        : catalog.family(subject).stream()
-                                .findFirst()
-                                .map(top -> top.text(Attribute.OWNER))
-                                .orElse("");
+    /** The role that makes a new object: its owner, or that of the table which it is part of. */
+    private String maker() {
+        return subject.holder() == null ? event.object().text(Attribute.OWNER) : catalog.owner(subject);
+    }
+
+    private Consumer<String> as(String owner) {
+        return sql -> rights.run(owner, sql);
+    }
+
+    /** Tries each way in turn. */
+    private boolean run(List<String> ways, Consumer<String> runner, boolean structural) {
         DatabaseException first = null;
         for (String sql : ways) {
             try {
-                runAs(owner, sql, role == null && subject.holder() == null);
+                runner.accept(sql);
                 changed = true;
                 converted |= first != null && event.kind() == ObjectKind.COLUMN;
                 emptied |= sql.startsWith(AlterSql.EMPTYING);
@@ -318,37 +319,5 @@ final class EventRun {
                 structural,
                 error.kind() == DatabaseException.Kind.DATA && !error.sqlState().equals(Errors.BAD_PARAMETER));
         return false;
-    }
-
-    /**
-     * An administrator can make an object for an owner who could not have made it. Then the job's user does it, unless
-     * the statement would run the owner's code with that user's rights.
-     */
-    private void runAs(String owner, String sql, boolean handOver) {
-        if (owner.isEmpty()) {
-            session.attempt(() -> session.as(null).execute(sql));
-            return;
-        }
-        session.attempt(() -> session.as(owner));
-        try {
-            session.attempt(() -> session.as(owner).execute(sql));
-        } catch (DatabaseException e) {
-            boolean placesObject = subject.holder() == null && (handOver || event.action() == DdlEvent.Action.RENAME);
-            if (!e.sqlState().equals(Errors.NO_PRIVILEGE)
-                    || (EVALUATING.contains(subject.kind()) && !(placesObject && barredFromSchema(owner)))) {
-                throw e;
-            }
-            session.attempt(() -> {
-                session.as(null).execute(sql);
-                if (handOver) {
-                    session.as(null).execute(ObjectSql.alter(subject) + "OWNER TO " + Quote.name(owner));
-                }
-            });
-        }
-    }
-
-    private boolean barredFromSchema(String owner) {
-        return !session.as(null)
-                .one(Boolean.class, "SELECT has_schema_privilege(?::name, ?, 'CREATE')", owner, subject.schema());
     }
 }

@@ -61,6 +61,7 @@ final class Inspector implements Inspection.RoleFixes {
         }
         if (writtenTo) {
             checkReplicaRole();
+            owners().forEach(this::checkGuard);
         }
         Map<String, Boolean> roles = new HashMap<>();
         link.jdbc().query("SELECT rolname, pg_has_role(oid, 'USAGE') FROM pg_roles", row -> {
@@ -156,6 +157,16 @@ final class Inspector implements Inspection.RoleFixes {
                 grantable
                         ? "GRANT SET ON PARAMETER session_replication_role TO " + Quote.name(user)
                         : "ALTER ROLE " + Quote.name(user) + " SET session_replication_role = replica");
+    }
+
+    /** The function that confines an owner's code is a temporary one, and a superuser can give it to anybody. */
+    private void checkGuard(String owner) {
+        requireSql(
+                "SELECT current_setting('is_superuser')::boolean OR has_database_privilege(" + Quote.text(owner) + ", current_database(), 'TEMP')",
+                "NO_PRIVILEGE",
+                "role " + owner + " may not own the temporary function in which its code is to run",
+                "",
+                "GRANT TEMPORARY ON DATABASE " + Quote.name(database) + " TO " + Quote.name(owner));
     }
 
     @Override

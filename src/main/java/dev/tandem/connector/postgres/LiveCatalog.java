@@ -59,6 +59,11 @@ final class LiveCatalog {
         return lastFound;
     }
 
+    /** Of the object that is or holds this one; empty if there is none. */
+    String owner(Located wanted) {
+        return family(wanted).stream().findFirst().map(top -> top.text(Attribute.OWNER)).orElse("");
+    }
+
     private List<SchemaObject> describe(SchemaObject top, String schema) {
         String select = "SELECT tandem.describe(tableoid, oid, true) FROM ";
         String namespace = Quote.name(schema);

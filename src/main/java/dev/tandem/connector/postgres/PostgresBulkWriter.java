@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 /** Loads a range with COPY, or finds how it differs by way of a temporary table. */
 final class PostgresBulkWriter implements BulkWriter {
     private static final String STAGE = "pg_temp.tandem_stage";
+    private static final String FOUND = "pg_temp.tandem_found";
 
     private final PostgresSession session;
     private final TargetTable table;
@@ -32,38 +33,50 @@ final class PostgresBulkWriter implements BulkWriter {
         }
     }
 
-    /** The transaction waits for the source's rows, for as long as they take. */
-    private Link patientLink() {
-        Link link = session.as(table.writer());
-        link.execute("SET LOCAL idle_in_transaction_session_timeout = 0");
-        return link;
-    }
-
     @Override
     public long replace(KeyRange range, Snapshot.Lines rows) {
-        Link link = patientLink();
-        link.execute("DELETE FROM " + table.only() + " WHERE " + Quote.range(range));
-        return CopyStream.in(link, TargetTable.copyInto(table.name(), table.columns()), rows);
+        Actor actor = session.gate().writer(table.name());
+        actor.execute("DELETE FROM " + table.only() + " WHERE " + Quote.range(range));
+        return load(actor, table.name(), rows);
+    }
+
+    private long load(Actor actor, String into, Snapshot.Lines lines) {
+        Link link = session.as(null);
+        // The transaction waits for the source's rows, for as long as they take.
+        link.execute("SET LOCAL idle_in_transaction_session_timeout = 0");
+        if (!actor.isGuarded()) {
+            return CopyStream.in(link, TargetTable.copyInto(into, table.columns()), lines);
+        }
+        long count = 0;
+        for (byte[] line = lines.next(); line != null; ) {
+            List<Row> portion = new ArrayList<>();
+            for (long bytes = 0; line != null && bytes < PostgresRowWriter.PORTION_BYTES; line = lines.next()) {
+                portion.add(TextLines.read(line, 0));
+                bytes += line.length;
+            }
+            PostgresRowWriter.insert(actor, into, table.columns(), List.of(), portion);
+            count += portion.size();
+        }
+        return count;
+    }
+
+    private void createTemporary(String name, String columns, Actor user) {
+        Link link = session.as(null);
+        link.execute("CREATE TEMPORARY TABLE " + name + " ON COMMIT DROP AS SELECT " + columns + " FROM " + table.only() + " WITH NO DATA");
+        String owner = user.owner();
+        if (owner != null) {
+            link.execute("GRANT SELECT, INSERT ON " + name + " TO " + Quote.name(owner));
+        }
     }
 
     @Override
     public Compared differences(KeyRange range, Snapshot.Lines rows, Consumer<RowChange> sink) {
         String columns = TargetTable.names(table.columns());
-        Link link = session.as(null);
-        link.execute("CREATE TEMPORARY TABLE tandem_stage ON COMMIT DROP AS SELECT " + columns + " FROM " + table.only()
-                + " WITH NO DATA");
-        if (table.writer() != null) {
-            link.execute("GRANT ALL ON " + STAGE + " TO " + Quote.name(table.writer()));
-        }
-        long count = CopyStream.in(patientLink(), TargetTable.copyInto(STAGE, table.columns()), rows);
-        String byKey = table.shape().isKeyless()
-                ? ""
-                : table.key().stream()
-                        .map(column -> "(whole)." + column.quoted() + ", ")
-                        .collect(Collectors.joining());
+        Actor actor = session.gate().reader(table.name());
+        createTemporary(STAGE, columns, actor);
+        long count = load(actor, STAGE, rows);
         // Rows are compared as printed, and counted, so this holds for tables without a key as well.
-        Snapshot.Lines differences =
-                CopyStream.out(link, """
+        String found = """
                 SELECT surplus > 0, (whole).* FROM (
                     SELECT content::%1$s AS whole, surplus FROM (
                         SELECT content, sum(side) AS surplus FROM (
@@ -72,8 +85,17 @@ final class PostgresBulkWriter implements BulkWriter {
                         UNION ALL SELECT '', 0 WHERE set_config('tandem.compared', pg_current_snapshot()::text, true) = ''
                         ) AS sides (content, side)
                         GROUP BY content HAVING sum(side) <> 0) counted OFFSET 0) parsed,
-                    generate_series(1, abs(surplus))
-                ORDER BY %5$s 1 DESC""".formatted(STAGE, columns, table.only(), Quote.range(range), byKey));
+                    generate_series(1, abs(surplus))""".formatted(STAGE, columns, table.only(), Quote.range(range));
+        if (actor.isGuarded()) {
+            createTemporary(FOUND, "true AS tandem_surplus" + (columns.isEmpty() ? "" : ", " + columns), actor);
+            actor.execute("INSERT INTO " + FOUND + " " + found);
+            found = "SELECT * FROM " + FOUND;
+        }
+        String byKey = table.shape().isKeyless()
+                ? ""
+                : table.key().stream().map(column -> column.quoted() + ", ").collect(Collectors.joining());
+        Link link = session.as(null);
+        Snapshot.Lines differences = CopyStream.out(link, found + " ORDER BY " + byKey + "1 DESC");
         for (byte[] line = differences.next(); line != null; line = differences.next()) {
             Row row = TextLines.read(line, "t\t".length());
             sink.accept(line[0] == 't' ? RowChange.delete(table.shape(), row) : RowChange.insert(table.shape(), row));

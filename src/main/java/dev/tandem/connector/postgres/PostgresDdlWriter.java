@@ -8,6 +8,7 @@ import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.DdlWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Runs a statement's events, and tries those that fail again for as long as others succeed. */
 final class PostgresDdlWriter implements DdlWriter {
@@ -73,7 +74,8 @@ final class PostgresDdlWriter implements DdlWriter {
             if (event.kind() == ObjectKind.INDEX && !event.subject().top().has(Attribute.PARTITION_BY)) {
                 catalog.forget();
                 boolean exists = catalog.find(event.subject()).isPresent();
-                if (event.action() == (exists ? DdlEvent.Action.DROP : DdlEvent.Action.CREATE)) {
+                if (event.action() == (exists ? DdlEvent.Action.DROP : DdlEvent.Action.CREATE)
+ && new DdlRights(session, event).mayRunConcurrently(catalog.owner(event.subject()))) {
                     outcomes.add(runConcurrently(link, event));
                 }
             }
@@ -98,7 +100,7 @@ final class PostgresDdlWriter implements DdlWriter {
                                 .orElse(event.object())
                                 .text(Attribute.OWNER);
                 session.waitingForTableLocks(() -> {
-                    session.attempt(() -> execute(session.as(owner.isEmpty() ? null : owner), sql, path));
+                    new DdlRights(session, event).run(owner, withPath(sql, path));
                     return sql;
                 });
             }
@@ -113,10 +115,11 @@ final class PostgresDdlWriter implements DdlWriter {
     }
 
     /** Inside a DO block the statements cannot end our transaction. */
-    private static void execute(Link link, List<String> sql, String path) {
-        link.execute("SET LOCAL search_path = " + path);
-        sql.forEach(statement -> link.execute("DO " + Quote.text("BEGIN EXECUTE " + Quote.text(statement) + "; END")));
-        link.execute("SET LOCAL search_path = " + Connections.SEARCH_PATH);
+    private static String withPath(List<String> sql, String path) {
+        return sql.stream()
+                .map(statement -> "DO " + Quote.text("BEGIN EXECUTE " + Quote.text(statement) + "; END") + "; ")
+                .collect(Collectors.joining(
+                        "", "SET LOCAL search_path = " + path + "; ", "SET LOCAL search_path = " + Connections.SEARCH_PATH));
     }
 
     /** Such a statement has one event, so the transaction has done nothing yet. */
@@ -133,7 +136,6 @@ final class PostgresDdlWriter implements DdlWriter {
         }
     }
 
-    /** The server builds an index as the table's owner, whoever asks. */
     private static Outcome runConcurrently(Link link, DdlEvent event) {
         String index = ObjectSql.index(event.subject());
         try {

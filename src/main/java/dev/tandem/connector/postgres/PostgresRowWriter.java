@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tandem.connector.postgres.TargetTable.Column;
-import dev.tandem.jdbc.Link;
 import dev.tandem.jdbc.TextLines;
 import dev.tandem.model.Bytes;
 import dev.tandem.model.Dates;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Inserts with COPY; updates and deletes by joining the table with arrays of values. */
 final class PostgresRowWriter implements RowWriter {
-    private static final int PORTION_BYTES = 4 << 20;
+    static final int PORTION_BYTES = 4 << 20;
 
     private final PostgresSession session;
     private final TargetTable table;
@@ -40,8 +39,8 @@ final class PostgresRowWriter implements RowWriter {
         this.keyArrays = new TextArrays(table.key());
     }
 
-    private Link link() {
-        return session.as(table.writer());
+    private Actor actor() {
+        return session.gate().writer(table.name());
     }
 
     @Override
@@ -92,16 +91,22 @@ final class PostgresRowWriter implements RowWriter {
                                 .formatted(all.get(name).quoted())
                         : "NULL")
                 .collect(joining(", "));
-        return link().jdbc()
+        return actor()
                 .query(
                         "SELECT ARRAY[" + printed + "] FROM " + table.only() + " t WHERE EXISTS (SELECT FROM "
                                 + arrays.relation() + " WHERE " + match(given) + ") LIMIT " + most + " FOR UPDATE OF t",
-                        (row, number) -> Row.of((String[]) row.getArray(1).getArray()),
+                        "text[]",
+(row, number) -> Row.of((String[]) row.getArray(1).getArray()),
                         arrays.parameters(values));
     }
 
     @Override
     public void insert(List<Row> rows) {
+        Actor actor = actor();
+        if (actor.isGuarded()) {
+            portions(rows).forEach(portion -> insert(actor, table.name(), table.columns(), table.newer(), portion));
+            return;
+        }
         List<Column> all =
                 Stream.concat(table.columns().stream(), table.newer().stream()).toList();
         Row fills = Row.of(table.newer().stream().map(Column::fill).toArray(String[]::new));
@@ -110,11 +115,26 @@ final class PostgresRowWriter implements RowWriter {
         BitSet every = new BitSet();
         every.set(0, table.newer().size());
         Iterator<Row> remaining = rows.iterator();
-        CopyStream.in(link(), TargetTable.copyInto(table.name(), all), packet -> {
+        CopyStream.in(session.as(null), TargetTable.copyInto(table.name(), all), packet -> {
             writeCells(fills, every, packet, writeCells(remaining.next(), written, packet, true));
             packet.add('\n');
             return remaining.hasNext();
         });
+    }
+
+    /** No function can take COPY's rows from the client, so the guard gets them as arrays. */
+    static void insert(Actor actor, String into, List<Column> given, List<Column> filled, List<Row> rows) {
+        TextArrays arrays = new TextArrays(given);
+        List<Column> all = Stream.concat(given.stream(), filled.stream()).toList();
+        actor.update(
+                "INSERT INTO %s %s SELECT %s FROM %s"
+                        .formatted(
+                                into,
+                                all.isEmpty() ? "" : "(" + TargetTable.names(all) + ") OVERRIDING SYSTEM VALUE",
+                                Stream.concat(given.stream().map(Column::given), filled.stream().map(Column::fillLiteral))
+                                        .collect(joining(", ")),
+                                given.isEmpty() ? "generate_series(1, " + rows.size() + ")" : arrays.relation()),
+                arrays.parameters(rows));
     }
 
     /** Returns whether the line is still empty. */
@@ -153,7 +173,7 @@ final class PostgresRowWriter implements RowWriter {
     }
 
     /** A statement's arrays are copied several times on their way. */
-    private static List<List<Row>> portions(List<Row> rows) {
+    static List<List<Row>> portions(List<Row> rows) {
         List<List<Row>> portions = new ArrayList<>();
         long bytes = 0;
         for (int start = 0, end = 1; end <= rows.size(); end++) {
@@ -194,11 +214,11 @@ final class PostgresRowWriter implements RowWriter {
                         table.newer().stream()
                                 .filter(column -> resetNewerColumns)
                                 .map(column -> column.quoted() + " = "
-                                        + (column.fill() == null ? "NULL" : Quote.text(column.fill()))))
+                                        + column.fillLiteral()))
                 .collect(joining(", "));
         if (!assignments.isEmpty()) {
             TextArrays arrays = new TextArrays(given);
-            int updated = link().jdbc()
+            int updated = actor()
                     .update(
                             "UPDATE " + table.only() + " t SET " + assignments + " FROM " + arrays.relation()
                                     + " WHERE " + match(identifying),
@@ -208,11 +228,12 @@ final class PostgresRowWriter implements RowWriter {
             }
         }
         TextArrays arrays = new TextArrays(identifying);
-        List<Row> notFound = link().jdbc()
+        List<Row> notFound = actor()
                 .query(
                         "SELECT n FROM " + arrays.numberedRelation() + " WHERE NOT EXISTS (SELECT FROM " + table.only()
                                 + " t WHERE " + match(identifying) + ")",
-                        (row, number) -> rows.get(row.getInt(1) - 1),
+                        "int",
+(row, number) -> rows.get(row.getInt(1) - 1),
                         arrays.parameters(rows));
         if (identifying.size() > table.key().size() && !notFound.isEmpty()) {
             delete(notFound.stream().map(table.shape()::keyOf).toList());
@@ -235,7 +256,7 @@ final class PostgresRowWriter implements RowWriter {
                         column.cell() < 0 || gaps.get(column.cell()) ? "moved." + column.quoted() : column.given())
                 .collect(joining(", "));
         return 0
-                < link().jdbc()
+                < actor()
                         .update(
                                 "WITH moved AS (" + deleteByKey() + " RETURNING t.*) INSERT INTO " + table.name() + " ("
                                         + TargetTable.names(columns) + ") OVERRIDING SYSTEM VALUE SELECT " + values
@@ -252,9 +273,9 @@ final class PostgresRowWriter implements RowWriter {
     @Override
     public int delete(List<Row> keys) {
         if (!table.shape().isKeyless()) {
-            return link().jdbc().update(deleteByKey(), keyArrays.parameters(keys));
+            return actor().update(deleteByKey(), keyArrays.parameters(keys));
         }
-        return link().jdbc()
+        return actor()
                 .update(
                         """
                 WITH unwanted AS (SELECT %s AS content, count(*) AS copies FROM %s GROUP BY 1)
@@ -277,11 +298,11 @@ final class PostgresRowWriter implements RowWriter {
     @Override
     public void deleteAllExcept(List<Row> keys) {
         if (keys.isEmpty()) {
-            link().execute("DELETE FROM " + table.only());
+            actor().execute("DELETE FROM " + table.only());
             return;
         }
         String same = table.shape().isKeyless() ? givenContent() + " = " + storedContent() : match(table.key());
-        link().jdbc()
+        actor()
                 .update(
                         "DELETE FROM " + table.only() + " t WHERE NOT EXISTS (SELECT FROM " + keyArrays.relation()
                                 + " WHERE " + same + ")",
@@ -290,11 +311,10 @@ final class PostgresRowWriter implements RowWriter {
 
     @Override
     public void lock(List<Row> keys, boolean wait) {
-        link().one(
-                        Long.class,
-                        "SELECT count(*) FROM (SELECT FROM " + table.only() + " t, " + keyArrays.relation() + " WHERE "
+        actor().query(
+ "SELECT count(*) FROM (SELECT FROM " + table.only() + " t, " + keyArrays.relation() + " WHERE "
                                 + match(table.key()) + " FOR NO KEY UPDATE OF t" + (wait ? "" : " NOWAIT") + ") locked",
-                        keyArrays.parameters(keys));
+ "bigint", (row, number) -> row.getLong(1), keyArrays.parameters(keys));
     }
 
     @Override

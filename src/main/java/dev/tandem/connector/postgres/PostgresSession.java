@@ -1,5 +1,6 @@
 package dev.tandem.connector.postgres;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.tandem.config.JobSettings;
@@ -22,7 +23,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** A connection in the replica role, which writes each table with the rights of its owner. */
+/** A connection in the replica role, which runs an owner's code with no more than that owner's rights. */
 final class PostgresSession implements TargetSession {
     /** Far below deadlock_timeout, so that it is we who give way, and not the application. */
     static final String ROW_LOCK_TIMEOUT = "100ms";
@@ -36,6 +37,7 @@ final class PostgresSession implements TargetSession {
     private final boolean forScripts;
     private final DdlWriter ddl;
     private final IdentityHashMap<TableShape, RowWriter> writers = new IdentityHashMap<>();
+    private final TableGate gate = new TableGate(this);
     private String role = JOB_USER;
     private int lockFailures;
     private final Origins origins;
@@ -69,7 +71,11 @@ final class PostgresSession implements TargetSession {
         return node;
     }
 
-    /** The connection, acting as this role until the transaction ends; null is the job's own user. */
+    TableGate gate() {
+        return gate;
+    }
+
+    /** The connection, acting as this trusted role until the transaction ends; null is the job's own user. */
     Link as(@Nullable String owner) {
         String wanted = owner == null ? JOB_USER : Quote.name(owner);
         if (!wanted.equals(role)) {
@@ -117,12 +123,14 @@ final class PostgresSession implements TargetSession {
     @Override
     public void commit() {
         role = JOB_USER;
+        gate.forget();
         link.execute("COMMIT");
     }
 
     @Override
     public void rollback() {
         role = JOB_USER;
+        gate.forget();
         link.execute("ROLLBACK");
     }
 
@@ -134,6 +142,7 @@ final class PostgresSession implements TargetSession {
         } catch (DatabaseException e) {
             if (e.isRejection()) {
                 role = UNKNOWN_ROLE;
+                gate.forget();
                 link.execute("ROLLBACK TO attempt; RELEASE attempt");
             }
             throw e;
@@ -179,6 +188,7 @@ final class PostgresSession implements TargetSession {
     @Override
     public void forgetTables() {
         writers.clear();
+        gate.forget();
     }
 
     @Override
@@ -190,7 +200,7 @@ final class PostgresSession implements TargetSession {
                         name)
                 .stream()
                 .anyMatch(only -> waitingForTableLocks(
-                        () -> link.one(Boolean.class, "SELECT EXISTS (SELECT FROM " + only + name + ")")));
+                        () -> gate.reader(name).exists("FROM " + only + name, new Object[0])));
     }
 
     @Override
@@ -209,20 +219,25 @@ final class PostgresSession implements TargetSession {
 
     @Override
     public void lockExclusively(List<TableName> tables) {
-        onTables("LOCK TABLE %s IN ACCESS EXCLUSIVE MODE", tables);
+        waitingForTableLocks(() -> {
+            as(null).execute("LOCK TABLE " + only(tables) + " IN ACCESS EXCLUSIVE MODE");
+            return tables;
+        });
     }
 
     @Override
     public void truncate(List<TableName> tables) {
-        onTables("TRUNCATE %s", tables);
-    }
-
-    private void onTables(String statement, List<TableName> tables) {
+        lockExclusively(tables);
         waitingForTableLocks(() -> {
-            as(null).execute(statement.formatted(
-                    tables.stream().map(table -> "ONLY " + Quote.name(table)).collect(joining(", "))));
+            tables.stream()
+                    .collect(groupingBy(table -> gate.writer(Quote.name(table))))
+                    .forEach((actor, own) -> actor.execute("TRUNCATE " + only(own)));
             return tables;
         });
+    }
+
+    private static String only(List<TableName> tables) {
+        return tables.stream().map(table -> "ONLY " + Quote.name(table)).collect(joining(", "));
     }
 
     @Override

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table as the target has it now, matched by column name against a source shape.
  *
- * @param writer the role that writes it, or null for the job's user where row security is forced on the owner
  * @param columns the source's columns that can be written here
  * @param key the key's columns, numbered by their place in a key
  * @param own the columns that only the target has, and does not compute
@@ -30,7 +29,6 @@ record TargetTable(
         long oid,
         TableShape shape,
         String only,
-        @Nullable String writer,
         List<Column> columns,
         List<Column> key,
         List<Column> own,
@@ -41,7 +39,8 @@ record TargetTable(
      * One column, with the place of its cell in the rows that we are given.
      *
      * @param type without domain or length, so that a value that is too long is an error and is never cut
-     * @param equality its type's own "=", which the empty search path would not find for an extension's type
+     * @param equality its type's own "=", which the empty search path would not find for an extension's type.
+     *     It is one of an operator class, since anybody can make another.
      */
     record Column(
             String name,
@@ -57,6 +56,10 @@ record TargetTable(
         /** Its value in the relation "u" that {@link TextArrays} makes. */
         String given() {
             return "u.c" + cell + "::" + type;
+        }
+
+        String fillLiteral() {
+            return fill == null ? "NULL" : Quote.text(fill);
         }
 
         String matches(String alias) {
@@ -82,15 +85,15 @@ record TargetTable(
     private static final String COLUMNS = """
             SELECT a.attname, format_type(base.oid, -1), base.oid::int8, base.modifier, a.attidentity, a.attgenerated <> '',
                    a.attnotnull, array_to_string(a.attmissingval, ''),
-                   coalesce((SELECT min(oprnamespace)::regnamespace::text FROM pg_operator
-                             WHERE oprname = '=' AND oprleft = base.oid AND oprright = base.oid), 'pg_catalog')
+                   coalesce((SELECT min(oprnamespace)::regnamespace::text FROM pg_operator o
+                             WHERE oprname = '=' AND oprleft = base.oid AND oprright = base.oid
+                               AND EXISTS (SELECT FROM pg_amop WHERE amopopr = o.oid)), 'pg_catalog')
             FROM pg_attribute a, %s
             WHERE a.attrelid = ?::oid AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum""".formatted(BASE_TYPE);
 
     static TargetTable read(Link link, String node, TableShape shape, boolean fillsNewerColumns, boolean foreign) {
         List<Map<String, Object>> tables = link.jdbc().queryForList("""
-                SELECT oid::int8, relkind = 'r' AS plain,
-                       CASE WHEN NOT (relrowsecurity AND relforcerowsecurity) THEN nullif(pg_get_userbyid(relowner), session_user) END AS writer
+                SELECT oid::int8, relkind = 'r' AS plain
                 FROM pg_class WHERE oid = to_regclass(?) AND relkind IN ('r', 'p')""", Quote.name(shape.name()));
         if (tables.isEmpty()) {
             throw new MisfitException("the table does not exist on " + node);
@@ -131,7 +134,6 @@ record TargetTable(
                 oid,
                 shape,
                 only,
-                (String) table.get("writer"),
                 columns,
                 key,
                 found.values().stream()

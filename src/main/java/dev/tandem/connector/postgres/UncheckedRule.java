@@ -104,8 +104,13 @@ final class UncheckedRule implements RowWriter.Rule {
         }
         TextArrays arrays = new TextArrays(values);
         List<String> given = values.stream().map(Column::given).toList();
-        String holders = "FROM " + holder + " c WHERE " + equal("c", holderColumns, given);
-        return exists(
+        String same = equal("c", holderColumns, given);
+        String holders = "FROM " + holder + " c WHERE " + same;
+        Actor actor = readerOfBoth();
+        if (actor == null) {
+            return hasOrphanAmong("EXISTS (SELECT FROM " + arrays.relation() + " WHERE " + same + ")", arrays.parameters(rows));
+        }
+        return actor.exists(
                 side.equals("unique")
                         ? "FROM " + arrays.relation() + " WHERE (SELECT count(*) " + holders + ") > 1"
                         : "FROM (SELECT * FROM " + arrays.relation() + " WHERE " + orphan(given)
@@ -115,14 +120,72 @@ final class UncheckedRule implements RowWriter.Rule {
 
     @Override
     public boolean isBroken() {
-        List<String> stored =
-                holderColumns.stream().map(column -> "c." + Quote.name(column)).toList();
-        return exists(
+        List<String> stored = stored();
+        Actor actor = readerOfBoth();
+        if (actor == null) {
+            return hasOrphanAmong("true", new Object[0]);
+        }
+        return actor.exists(
                 side.equals("unique")
                         ? "FROM " + holder + " c WHERE " + present(stored) + " GROUP BY " + String.join(", ", stored)
                                 + " HAVING count(*) > 1"
                         : "FROM " + holder + " c WHERE " + orphan(stored),
                 new Object[0]);
+    }
+
+    private List<String> stored() {
+        return holderColumns.stream().map(column -> "c." + Quote.name(column)).toList();
+    }
+
+    private Actor reader(String scan) {
+        return session.gate().reader(unscanned(scan));
+    }
+
+    private static String unscanned(String scan) {
+        return scan.replaceFirst("^ONLY ", "");
+    }
+
+    /** Null if one query would run an owner's code as another role, or lack the right to read. */
+    private @Nullable Actor readerOfBoth() {
+        Actor ofHolder = reader(holder);
+        Actor ofParent = parent.isEmpty() ? ofHolder : reader(parent);
+        if (ofHolder.equals(ofParent)) {
+            return ofHolder;
+        }
+        Actor guarded = ofHolder.isGuarded() ? ofHolder : ofParent;
+        boolean ownsOther = session.as(null)
+                .one(
+                        Boolean.class,
+                        "SELECT pg_get_userbyid(relowner) = ? AND NOT relforcerowsecurity FROM pg_class WHERE oid = ?::regclass",
+                        guarded.owner(),
+                        unscanned(ofHolder.isGuarded() ? parent : holder));
+        return ownsOther ? guarded : null;
+    }
+
+    /** Asks each table on its own, and carries the references from one to the other. */
+    private boolean hasOrphanAmong(String condition, Object[] parameters) {
+        List<Row> references = reader(holder)
+                .query(
+                        "SELECT DISTINCT ARRAY[%s] FROM %s c WHERE %s AND %s"
+                                .formatted(
+                                        stored().stream().map(value -> "concat(" + value + ")").collect(joining(", ")),
+                                        holder,
+                                        present(stored()),
+                                        condition),
+                        "text[]",
+                        (row, number) -> Row.of((String[]) row.getArray(1).getArray()),
+                        parameters);
+        // The holder's types could bring their owner's code along.
+        Map<String, Column> types = TargetTable.allColumns(
+                session.as(null), session.as(null).one(Long.class, "SELECT ?::regclass::int8", unscanned(parent)));
+        List<Column> columns = IntStream.range(0, parentColumns.size())
+                .mapToObj(place -> requireNonNull(types.get(parentColumns.get(place))).at(place))
+                .toList();
+        TextArrays arrays = new TextArrays(columns);
+        String orphans = "FROM %s WHERE NOT EXISTS (SELECT FROM %s p WHERE %s)"
+                .formatted(arrays.relation(), parent, columns.stream().map(column -> column.matches("p")).collect(joining(" AND ")));
+        return PostgresRowWriter.portions(references).stream()
+                .anyMatch(portion -> reader(parent).exists(orphans, arrays.parameters(portion)));
     }
 
     private String orphan(List<String> values) {
@@ -143,9 +206,5 @@ final class UncheckedRule implements RowWriter.Rule {
                 .mapToObj(i -> alias + "." + Quote.name(columns.get(i)) + " "
                         + requireNonNull(types.get(holderColumns.get(i))).equality() + " " + values.get(i))
                 .collect(joining(" AND "));
-    }
-
-    private boolean exists(String from, Object[] parameters) {
-        return session.as(null).one(Boolean.class, "SELECT EXISTS (SELECT " + from + ")", parameters);
     }
 }
