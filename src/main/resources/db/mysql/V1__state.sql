@@ -114,3 +114,9 @@ CREATE TABLE tandem.heartbeat (
     process varchar(36) NOT NULL,
     beat    bigint      NOT NULL
 ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+
+-- One row, from which the tags in our DDL are derived.
+CREATE TABLE tandem.secret (
+    id    int PRIMARY KEY,
+    value char(36) NOT NULL
+) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;

@@ -19,7 +19,11 @@ final class BinlogDecoder {
     private static final int MAY_BE_IGNORED = 0x80;
     private static final int MICROS = 1_000_000;
     private static final int STANDALONE = 1;
+    private static final int HAS_COMMIT_ID = 2;
     private static final int PREPARED_XA = 64;
+    private static final int COMPLETED_XA = 128;
+    /** An ALTER in two phases is logged when it starts, and again when it is committed or rolled back. */
+    private static final int STARTED_OR_ROLLED_BACK_ALTER = 2 | 8;
     private static final int ZSTD = 0;
     /** Rotations, heartbeats, lists of earlier GTIDs, and what only serves a statement that follows. */
     private static final Set<Integer> WITHOUT_CHANGES =
@@ -138,6 +142,14 @@ final class BinlogDecoder {
         }
         int flags = event.next();
         group.begin(history.add(prefix, number), time, (flags & STANDALONE) == 0, (flags & PREPARED_XA) != 0);
+        event.at += (flags & HAS_COMMIT_ID) == 0 ? 0 : Long.BYTES;
+        if ((flags & (PREPARED_XA | COMPLETED_XA)) != 0) {
+            event.at += Integer.BYTES;
+            event.part(event.next() + event.next());
+        }
+        if (event.hasMore() && (event.next() & STARTED_OR_ROLLED_BACK_ALTER) != 0) {
+            group.withoutEffect();
+        }
     }
 
     private void payload(Packet event) throws IOException {

@@ -93,10 +93,7 @@ final class BinlogSource implements ChangeSource {
         client.setKeepAlive(false);
         client.setConnectTimeout(Connections.LOGIN_MILLIS);
         client.setSocketFactory(() -> socket);
-        if (settings.sslMode() != SslMode.DISABLE) {
-            client.setSSLMode(settings.sslMode() == SslMode.VERIFY_FULL ? SSLMode.VERIFY_IDENTITY : SSLMode.REQUIRED);
-            client.setSslSocketFactory(plain -> secured(plain, settings, address));
-        }
+        new BinlogTls(settings).secure(client);
         client.registerLifecycleListener(new BinaryLogClient.AbstractLifecycleListener() {
             @Override
             public void onCommunicationFailure(BinaryLogClient failed, Exception cause) {
@@ -104,17 +101,6 @@ final class BinlogSource implements ChangeSource {
             }
         });
         return client;
-    }
-
-    /** With the certificates that the URL names for the other connections. */
-    private static SSLSocket secured(Socket plain, Configuration settings, HostAddress address) throws SocketException {
-        try {
-            org.mariadb.jdbc.plugin.TlsSocketPlugin tls = TlsSocketPluginLoader.get(settings.tlsSocketType());
-            return tls.createSocket(
-                    plain, tls.getSocketFactory(settings, new ExceptionFactory(settings, address), address));
-        } catch (SQLException | IOException e) {
-            throw (SocketException) new SocketException(e.getMessage()).initCause(e);
-        }
     }
 
     /** Takes each event's bytes before the library looks at them. */

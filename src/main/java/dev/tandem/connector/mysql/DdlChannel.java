@@ -20,7 +20,7 @@ final class DdlChannel implements AutoCloseable {
 
     private final Link link;
     private final String job;
-    private final String tag;
+    private final Supplier<DdlTags> tags;
     private final String lock;
     private final boolean marked;
 
@@ -32,16 +32,16 @@ final class DdlChannel implements AutoCloseable {
     DdlChannel(MySqlNode node, boolean forScripts) {
         this.link = node.connections().open();
         this.job = node.stateKey();
-        this.tag = tag(job, forScripts);
+        this.tags = node::tags;
         this.lock = "tandem ddl " + Quote.digest(job);
         this.marked = !forScripts;
         this.tagsInside = node.job().node(node.name()).debezium() != null;
         link.execute("SET foreign_key_checks = 0 /*!80000 , explicit_defaults_for_timestamp = 1 */");
     }
 
-    static String tag(String job, boolean ofScript) {
-        return (ofScript ? "tandem_script_" : "tandem_echo_")
-                + Quote.digest(job).substring(0, 12);
+    /** Not read before it is needed: a session may look at a server that has no state yet. */
+    private String tag() {
+        return marked ? tags.get().echo() : tags.get().script();
     }
 
     Link link() {
@@ -49,7 +49,7 @@ final class DdlChannel implements AutoCloseable {
     }
 
     String comment() {
-        return " /* " + tag + " */";
+        return " /* " + tag() + " */";
     }
 
     /** The server finishes a statement whose daemon has died, and the catalog is only read once it has. */
@@ -76,7 +76,7 @@ final class DdlChannel implements AutoCloseable {
         Matcher drop = DROP_TABLE.matcher(sql);
         link.execute(
                 drop.lookingAt()
-                        ? "DROP TABLE IF EXISTS tandem." + tag + ", " + sql.substring(drop.end())
+                        ? "DROP TABLE IF EXISTS tandem." + tag() + ", " + sql.substring(drop.end())
                         : comment().strip() + " "
                                 + (tagsInside
                                         ? FIRST_WORDS.matcher(sql).replaceFirst("$1" + comment() + "$2" + comment())

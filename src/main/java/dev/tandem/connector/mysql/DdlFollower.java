@@ -106,8 +106,8 @@ final class DdlFollower {
         Statement statement = parsed.next();
         SchemaChange nothing = SchemaChange.nothing(time)
                 .by(
-                        query.sql().contains(DdlChannel.tag(node.stateKey(), false)),
-                        query.sql().contains(DdlChannel.tag(node.stateKey(), true)));
+                        query.sql().contains(node.tags().echo()),
+                        query.sql().contains(node.tags().script()));
         if (statement.other() != null) {
             return other(statement.other().kind(), query, before ? null : nothing);
         }

@@ -79,6 +79,7 @@ final class Group {
     private boolean xa;
     private String xid = "";
     private boolean ours;
+    private boolean effective;
     private boolean delivering;
 
     Group(
@@ -106,12 +107,18 @@ final class Group {
         xa = isXa;
         statement = null;
         ours = false;
+        effective = true;
         weight = 0;
         beat = 0;
         savepoints.clear();
         if (tables.size() > MOST_TABLES) {
             tables.clear();
         }
+    }
+
+    /** The transaction's statement has not changed anything, or not yet. */
+    void withoutEffect() {
+        effective = false;
     }
 
     void tableMap(Packet event, Texts texts) {
@@ -241,7 +248,11 @@ final class Group {
     void query(Query query) {
         Matcher control = CONTROL.matcher(query.sql());
         if (!control.matches()) {
-            other(query);
+            if (effective) {
+ other(query);
+ } else {
+ commit(0);
+ }
             return;
         }
         String name = control.group(2).toLowerCase(Locale.ROOT);

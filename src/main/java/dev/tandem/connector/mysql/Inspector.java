@@ -132,7 +132,9 @@ final class Inspector implements Inspection.RoleFixes {
         requireSetting("binlog_row_metadata", "FULL");
         requireSetting("binlog_row_value_options", "");
         requireSetting("binlog_order_commits", "ON");
-        requireSetting("binlog_alter_two_phase", "OFF");
+        if (node.job().node(node.name()).debezium() != null) {
+            requireSetting("binlog_alter_two_phase", "OFF");
+        }
         if (!server.isMariaDb() && !setting("gtid_mode").equals("ON")) {
             add(
                     "BINLOG",

@@ -107,7 +107,7 @@ final class MySqlFeed implements Feed {
                 settings.addresses().get(0).host,
                 settings.addresses().get(0).port,
                 node.server().database(),
-                settings.sslMode().getValue(),
+                new BinlogTls(settings).modeName(),
                 "",
                 "");
     }

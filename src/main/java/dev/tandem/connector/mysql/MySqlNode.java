@@ -32,6 +32,7 @@ final class MySqlNode implements Node {
     private @Nullable Link control;
     private @Nullable Server server;
     private @Nullable MySqlCapture capture;
+    private @Nullable DdlTags tags;
 
     MySqlNode(NodeSettings settings, JobSettings job) {
         this.settings = settings;
@@ -53,6 +54,13 @@ final class MySqlNode implements Node {
             server = new Server(control(), connections.database(), Connector.crossesEngines(job));
         }
         return server;
+    }
+
+    synchronized DdlTags tags() {
+        if (tags == null) {
+            tags = DdlTags.read(control(), stateKey());
+        }
+        return tags;
     }
 
     JobSettings job() {

@@ -27,6 +27,7 @@ final class PostgresSnapshot implements Snapshot {
     private final Connections connections;
     private final Link link;
     private final String name;
+    private final GuardedReader reader;
     private final Visibility visibility;
 
     /** Another engine may keep a generated column as a plain one, and has a partitioned table's rows in one place. */
@@ -37,6 +38,7 @@ final class PostgresSnapshot implements Snapshot {
         this.connections = connections;
         this.link = link;
         this.name = name;
+        this.reader = new GuardedReader(connections, link, name);
         this.visibility = Visibility.parse(link.one(String.class, "SELECT pg_current_snapshot()::text"));
     }
 
@@ -126,7 +128,7 @@ final class PostgresSnapshot implements Snapshot {
             return List.of(KeyRange.WHOLE);
         }
         return KeySample.ranges(
-                link,
+                query -> reader.texts(Quote.name(table.name()), query),
                 "ONLY " + Quote.name(table.name()),
                 link.one(Long.class, "SELECT pg_relation_size(?::oid)", oid),
                 leading.get(0),
@@ -154,10 +156,8 @@ final class PostgresSnapshot implements Snapshot {
     private Lines read(TableShape table, String condition) {
         hold(table);
         String columns = table.columnNames().stream().map(Quote::name).collect(joining(", "));
-        return CopyStream.out(
-                link,
-                "SELECT " + columns + " FROM " + (isPartitioned(table) ? "" : "ONLY ") + Quote.name(table.name())
-                        + " WHERE " + condition);
+        String quoted = Quote.name(table.name());
+        return reader.lines(quoted, "SELECT " + columns + " FROM " + (isPartitioned(table) ? "" : "ONLY ") + quoted, condition);
     }
 
     private boolean isPartitioned(TableShape table) {
@@ -193,6 +193,7 @@ final class PostgresSnapshot implements Snapshot {
 
     @Override
     public void close() {
+        reader.close();
         link.abort();
     }
 }
