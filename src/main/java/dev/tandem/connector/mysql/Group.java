@@ -32,7 +32,7 @@ final class Group {
     private static final long PIECE_WEIGHT = 256 << 10;
     private static final int MOST_TABLES = 50_000;
     private static final Pattern CONTROL = Pattern.compile(
-            "(?i)(BEGIN|COMMIT|SAVEPOINT|ROLLBACK TO|ROLLBACK|XA START|XA END|XA COMMIT|XA ROLLBACK)\\b ?(.*)");
+            "(?is)(BEGIN|COMMIT|SAVEPOINT|ROLLBACK TO|ROLLBACK|XA START|XA END|XA COMMIT|XA ROLLBACK)\\b ?(.*)");
 
     enum Use {
         NONE,
@@ -189,6 +189,9 @@ final class Group {
     }
 
     void rows(RowsEvent event) throws IOException {
+        if (event.isEmpty()) {
+            return;
+        }
         Mapped mapped = requireNonNull(tables.get(event.table));
         LoggedTable table = mapped.table();
         if (!wants(mapped) || (table != null && table.isSequence())) {

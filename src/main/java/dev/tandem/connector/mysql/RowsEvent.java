@@ -38,6 +38,11 @@ final class RowsEvent {
         this.whole = all;
     }
 
+    /** Such an event only ends a statement, and no table map need have its table. */
+    boolean isEmpty() {
+        return !event.hasMore();
+    }
+
     Packet rows() throws IOException {
         return compressed ? event.inflated() : event;
     }

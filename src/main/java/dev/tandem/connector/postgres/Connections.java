@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.postgresql.Driver;
+import org.postgresql.PGConnection;
 import org.postgresql.PGProperty;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
@@ -90,8 +91,6 @@ final class Connections {
         PGProperty.TCP_KEEP_ALIVE.set(properties, true);
         PGProperty.CONNECT_TIMEOUT.set(properties, LOGIN_SECONDS);
         PGProperty.LOGIN_TIMEOUT.set(properties, LOGIN_SECONDS);
-        // An owner's code could put a statement of its own under the name of one that the driver has prepared.
-        PGProperty.PREPARE_THRESHOLD.set(properties, 0);
         PGProperty.REWRITE_BATCHED_INSERTS.set(properties, true);
         return properties;
     }
@@ -106,6 +105,11 @@ final class Connections {
             throw Errors.ofLogin(node.name(), address, e);
         }
         links.track(link).execute(SESSION);
+        // An owner's code could put a statement of its own under the name of one that the driver has prepared.
+        link.call(open -> {
+            open.unwrap(PGConnection.class).setPrepareThreshold(0);
+            return true;
+        });
         return link;
     }
 
