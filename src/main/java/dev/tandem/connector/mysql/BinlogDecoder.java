@@ -24,6 +24,7 @@ final class BinlogDecoder {
     private static final int COMPLETED_XA = 128;
     /** An ALTER in two phases is logged when it starts, and again when it is committed or rolled back. */
     private static final int STARTED_OR_ROLLED_BACK_ALTER = 2 | 8;
+
     private static final int ZSTD = 0;
     /** Rotations, heartbeats, lists of earlier GTIDs, and what only serves a statement that follows. */
     private static final Set<Integer> WITHOUT_CHANGES =

@@ -7,23 +7,17 @@ import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
-import com.github.shyiko.mysql.binlog.network.SSLMode;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import dev.tandem.spi.ChangeSource;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
-import java.net.SocketException;
 import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import javax.net.ssl.SSLSocket;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.HostAddress;
-import org.mariadb.jdbc.export.ExceptionFactory;
-import org.mariadb.jdbc.export.SslMode;
-import org.mariadb.jdbc.plugin.tls.TlsSocketPluginLoader;
 
 /** Streams the binary log as a replica would. The library logs in and carries the events; they are decoded here, straight into rows. */
 final class BinlogSource implements ChangeSource {

@@ -91,9 +91,12 @@ final class BinlogTls {
         @Override
         public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
             drivers.checkServerTrusted(chain, type);
-            // Without a trust store, the driver lets any certificate pass and has the login vouch for it. The library's login cannot.
-            if (drivers instanceof MariaDbX509DeferredIdentityTrustManager lenient && lenient.getFingerprint() != null) {
-                throw new CertificateException("the server's certificate is not trusted; name its issuer with serverSslCert in the url");
+            // Without a trust store, the driver lets any certificate pass and has the login vouch for it. The library's
+            // login cannot.
+            if (drivers instanceof MariaDbX509DeferredIdentityTrustManager lenient
+                    && lenient.getFingerprint() != null) {
+                throw new CertificateException(
+                        "the server's certificate is not trusted; name its issuer with serverSslCert in the url");
             }
             try {
                 if (mode == SslMode.VERIFY_FULL || mode == SslMode.ALLOW) {

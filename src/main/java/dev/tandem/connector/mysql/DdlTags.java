@@ -19,7 +19,10 @@ record DdlTags(String echo, String script) {
     /** The first job on a server makes the secret. Not every server has a function for one. */
     static DdlTags read(Link link, String job) {
         if (link.texts(SECRET).isEmpty()) {
-            link.jdbc().update("INSERT IGNORE INTO tandem.secret VALUES (1, ?)", UUID.randomUUID().toString());
+            link.jdbc()
+                    .update(
+                            "INSERT IGNORE INTO tandem.secret VALUES (1, ?)",
+                            UUID.randomUUID().toString());
         }
         String secret = link.one(String.class, SECRET);
         return new DdlTags(tag("tandem_echo_", job, secret), tag("tandem_script_", job, secret));

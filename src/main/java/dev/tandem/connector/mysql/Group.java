@@ -252,10 +252,10 @@ final class Group {
         Matcher control = CONTROL.matcher(query.sql());
         if (!control.matches()) {
             if (effective) {
- other(query);
- } else {
- commit(0);
- }
+                other(query);
+            } else {
+                commit(0);
+            }
             return;
         }
         String name = control.group(2).toLowerCase(Locale.ROOT);

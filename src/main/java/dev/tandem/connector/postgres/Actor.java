@@ -58,7 +58,9 @@ record Actor(PostgresSession session, @Nullable String owner) {
         return QUOTED_OR_PARAMETER
                 .matcher(sql)
                 .replaceAll(found -> Matcher.quoteReplacement(
-                        found.group().equals("?") ? "$1[%1$d:%1$d]".formatted(count.incrementAndGet()) : found.group()));
+                        found.group().equals("?")
+                                ? "$1[%1$d:%1$d]".formatted(count.incrementAndGet())
+                                : found.group()));
     }
 
     private <T> List<T> guarded(String sql, boolean isQuery, String type, RowMapper<T> mapper, Object... arrays) {

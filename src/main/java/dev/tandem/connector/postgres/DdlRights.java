@@ -49,8 +49,10 @@ final class DdlRights {
     }
 
     private DatabaseException foreign(String liveOwner) {
-        return refusal("it belongs to %s on %s, whose rights %s lacks; give it the same owner on both nodes, or set role-map"
-                .formatted(liveOwner, session.node(), event.before().top().text(Attribute.OWNER)));
+        return refusal(
+                "it belongs to %s on %s, whose rights %s lacks; give it the same owner on both nodes, or set role-map"
+                        .formatted(
+                                liveOwner, session.node(), event.before().top().text(Attribute.OWNER)));
     }
 
     private DatabaseException refusal(String reason) {

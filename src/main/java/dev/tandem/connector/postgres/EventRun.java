@@ -49,6 +49,7 @@ final class EventRun {
             EnumSet.of(Attribute.TYPE, Attribute.GENERATED_AS, Attribute.PARENTS);
     /** A new object gets these from its CREATE statement, in this server's own words. */
     private static final Set<Attribute> INNATE = EnumSet.of(Attribute.DEFINITION, Attribute.VERSION);
+
     private static final Set<String> NO_CAST = Set.of("42804", "42846");
     private static final Pattern SESSION_DEPENDENT_TYPE = Pattern.compile("time|date|interval|money|real|double|bytea");
 
@@ -157,7 +158,8 @@ final class EventRun {
             if (mode != Mode.FILL_IN || !existsUnderAnotherName()) {
                 created = run(List.of(CreateSql.of(subject, event.members())), as(maker()), true);
             }
-        } else if (!created && !(sameAs(live.get()) && (mode == Mode.FILL_IN || rights.mayChange(catalog.owner(subject))))) {
+        } else if (!created
+                && !(sameAs(live.get()) && (mode == Mode.FILL_IN || rights.mayChange(catalog.owner(subject))))) {
             fail(
                     "another "
                             + live.get().kind().name().toLowerCase(Locale.ROOT).replace('_', ' ')
@@ -275,7 +277,10 @@ final class EventRun {
     private void rename() {
         Optional<Located> old = catalog.find(event.before());
         if (old.isPresent()) {
-            run(List.of(ObjectSql.rename(old.get(), subject)), as(old.get().top().text(Attribute.OWNER)), true);
+            run(
+                    List.of(ObjectSql.rename(old.get(), subject)),
+                    as(old.get().top().text(Attribute.OWNER)),
+                    true);
         } else if (catalog.find(subject).isEmpty()) {
             fail("it does not exist on " + session.node(), true, false);
         }

@@ -57,8 +57,8 @@ final class GuardedReader implements AutoCloseable {
             return CopyStream.out(link, query);
         }
         Link open = guarded();
-        open.execute("CREATE TEMPORARY TABLE " + ROWS + " AS " + select + " WITH NO DATA; GRANT INSERT ON " + ROWS + " TO "
-                + Quote.name(owner.get()));
+        open.execute("CREATE TEMPORARY TABLE " + ROWS + " AS " + select + " WITH NO DATA; GRANT INSERT ON " + ROWS
+                + " TO " + Quote.name(owner.get()));
         open.texts("SELECT tandem.guarded(?::name, ?, NULL, false)", owner.get(), "INSERT INTO " + ROWS + " " + query);
         return CopyStream.out(open, "TABLE " + ROWS);
     }

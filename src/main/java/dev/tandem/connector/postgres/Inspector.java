@@ -162,7 +162,8 @@ final class Inspector implements Inspection.RoleFixes {
     /** The function that confines an owner's code is a temporary one, and a superuser can give it to anybody. */
     private void checkGuard(String owner) {
         requireSql(
-                "SELECT current_setting('is_superuser')::boolean OR has_database_privilege(" + Quote.text(owner) + ", current_database(), 'TEMP')",
+                "SELECT current_setting('is_superuser')::boolean OR has_database_privilege(" + Quote.text(owner)
+                        + ", current_database(), 'TEMP')",
                 "NO_PRIVILEGE",
                 "role " + owner + " may not own the temporary function in which its code is to run",
                 "",

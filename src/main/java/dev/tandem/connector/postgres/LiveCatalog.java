@@ -61,7 +61,10 @@ final class LiveCatalog {
 
     /** Of the object that is or holds this one; empty if there is none. */
     String owner(Located wanted) {
-        return family(wanted).stream().findFirst().map(top -> top.text(Attribute.OWNER)).orElse("");
+        return family(wanted).stream()
+                .findFirst()
+                .map(top -> top.text(Attribute.OWNER))
+                .orElse("");
     }
 
     private List<SchemaObject> describe(SchemaObject top, String schema) {

@@ -62,7 +62,8 @@ final class PostgresBulkWriter implements BulkWriter {
 
     private void createTemporary(String name, String columns, Actor user) {
         Link link = session.as(null);
-        link.execute("CREATE TEMPORARY TABLE " + name + " ON COMMIT DROP AS SELECT " + columns + " FROM " + table.only() + " WITH NO DATA");
+        link.execute("CREATE TEMPORARY TABLE " + name + " ON COMMIT DROP AS SELECT " + columns + " FROM " + table.only()
+                + " WITH NO DATA");
         String owner = user.owner();
         if (owner != null) {
             link.execute("GRANT SELECT, INSERT ON " + name + " TO " + Quote.name(owner));

@@ -75,7 +75,7 @@ final class PostgresDdlWriter implements DdlWriter {
                 catalog.forget();
                 boolean exists = catalog.find(event.subject()).isPresent();
                 if (event.action() == (exists ? DdlEvent.Action.DROP : DdlEvent.Action.CREATE)
- && new DdlRights(session, event).mayRunConcurrently(catalog.owner(event.subject()))) {
+                        && new DdlRights(session, event).mayRunConcurrently(catalog.owner(event.subject()))) {
                     outcomes.add(runConcurrently(link, event));
                 }
             }
@@ -119,7 +119,9 @@ final class PostgresDdlWriter implements DdlWriter {
         return sql.stream()
                 .map(statement -> "DO " + Quote.text("BEGIN EXECUTE " + Quote.text(statement) + "; END") + "; ")
                 .collect(Collectors.joining(
-                        "", "SET LOCAL search_path = " + path + "; ", "SET LOCAL search_path = " + Connections.SEARCH_PATH));
+                        "",
+                        "SET LOCAL search_path = " + path + "; ",
+                        "SET LOCAL search_path = " + Connections.SEARCH_PATH));
     }
 
     /** Such a statement has one event, so the transaction has done nothing yet. */

@@ -83,7 +83,9 @@ final class PostgresExtractor implements Extractor {
             return Split.WHOLE;
         } else if (key.isPresent()) {
             return new Split(
-                    KeySample.ranges(link::texts, table(query), size.heap(), key.get().name(), parts), true);
+                    KeySample.ranges(
+                            link::texts, table(query), size.heap(), key.get().name(), parts),
+                    true);
         }
         return new Split(
                 KeyRange.between(

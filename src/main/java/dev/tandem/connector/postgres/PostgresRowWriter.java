@@ -91,12 +91,11 @@ final class PostgresRowWriter implements RowWriter {
                                 .formatted(all.get(name).quoted())
                         : "NULL")
                 .collect(joining(", "));
-        return actor()
-                .query(
+        return actor().query(
                         "SELECT ARRAY[" + printed + "] FROM " + table.only() + " t WHERE EXISTS (SELECT FROM "
                                 + arrays.relation() + " WHERE " + match(given) + ") LIMIT " + most + " FOR UPDATE OF t",
                         "text[]",
-(row, number) -> Row.of((String[]) row.getArray(1).getArray()),
+                        (row, number) -> Row.of((String[]) row.getArray(1).getArray()),
                         arrays.parameters(values));
     }
 
@@ -131,7 +130,9 @@ final class PostgresRowWriter implements RowWriter {
                         .formatted(
                                 into,
                                 all.isEmpty() ? "" : "(" + TargetTable.names(all) + ") OVERRIDING SYSTEM VALUE",
-                                Stream.concat(given.stream().map(Column::given), filled.stream().map(Column::fillLiteral))
+                                Stream.concat(
+                                                given.stream().map(Column::given),
+                                                filled.stream().map(Column::fillLiteral))
                                         .collect(joining(", ")),
                                 given.isEmpty() ? "generate_series(1, " + rows.size() + ")" : arrays.relation()),
                 arrays.parameters(rows));
@@ -213,13 +214,11 @@ final class PostgresRowWriter implements RowWriter {
                                 .map(column -> column.quoted() + " = " + column.given()),
                         table.newer().stream()
                                 .filter(column -> resetNewerColumns)
-                                .map(column -> column.quoted() + " = "
-                                        + column.fillLiteral()))
+                                .map(column -> column.quoted() + " = " + column.fillLiteral()))
                 .collect(joining(", "));
         if (!assignments.isEmpty()) {
             TextArrays arrays = new TextArrays(given);
-            int updated = actor()
-                    .update(
+            int updated = actor().update(
                             "UPDATE " + table.only() + " t SET " + assignments + " FROM " + arrays.relation()
                                     + " WHERE " + match(identifying),
                             arrays.parameters(rows));
@@ -228,12 +227,11 @@ final class PostgresRowWriter implements RowWriter {
             }
         }
         TextArrays arrays = new TextArrays(identifying);
-        List<Row> notFound = actor()
-                .query(
+        List<Row> notFound = actor().query(
                         "SELECT n FROM " + arrays.numberedRelation() + " WHERE NOT EXISTS (SELECT FROM " + table.only()
                                 + " t WHERE " + match(identifying) + ")",
                         "int",
-(row, number) -> rows.get(row.getInt(1) - 1),
+                        (row, number) -> rows.get(row.getInt(1) - 1),
                         arrays.parameters(rows));
         if (identifying.size() > table.key().size() && !notFound.isEmpty()) {
             delete(notFound.stream().map(table.shape()::keyOf).toList());
@@ -256,8 +254,7 @@ final class PostgresRowWriter implements RowWriter {
                         column.cell() < 0 || gaps.get(column.cell()) ? "moved." + column.quoted() : column.given())
                 .collect(joining(", "));
         return 0
-                < actor()
-                        .update(
+                < actor().update(
                                 "WITH moved AS (" + deleteByKey() + " RETURNING t.*) INSERT INTO " + table.name() + " ("
                                         + TargetTable.names(columns) + ") OVERRIDING SYSTEM VALUE SELECT " + values
                                         + " FROM moved, " + arrays.relation(),
@@ -275,8 +272,7 @@ final class PostgresRowWriter implements RowWriter {
         if (!table.shape().isKeyless()) {
             return actor().update(deleteByKey(), keyArrays.parameters(keys));
         }
-        return actor()
-                .update(
+        return actor().update(
                         """
                 WITH unwanted AS (SELECT %s AS content, count(*) AS copies FROM %s GROUP BY 1)
                 DELETE FROM %s d USING (
@@ -302,8 +298,7 @@ final class PostgresRowWriter implements RowWriter {
             return;
         }
         String same = table.shape().isKeyless() ? givenContent() + " = " + storedContent() : match(table.key());
-        actor()
-                .update(
+        actor().update(
                         "DELETE FROM " + table.only() + " t WHERE NOT EXISTS (SELECT FROM " + keyArrays.relation()
                                 + " WHERE " + same + ")",
                         keyArrays.parameters(keys));
@@ -312,9 +307,11 @@ final class PostgresRowWriter implements RowWriter {
     @Override
     public void lock(List<Row> keys, boolean wait) {
         actor().query(
- "SELECT count(*) FROM (SELECT FROM " + table.only() + " t, " + keyArrays.relation() + " WHERE "
+                        "SELECT count(*) FROM (SELECT FROM " + table.only() + " t, " + keyArrays.relation() + " WHERE "
                                 + match(table.key()) + " FOR NO KEY UPDATE OF t" + (wait ? "" : " NOWAIT") + ") locked",
- "bigint", (row, number) -> row.getLong(1), keyArrays.parameters(keys));
+                        "bigint",
+                        (row, number) -> row.getLong(1),
+                        keyArrays.parameters(keys));
     }
 
     @Override

@@ -199,8 +199,8 @@ final class PostgresSession implements TargetSession {
                         "SELECT CASE relkind WHEN 'r' THEN 'ONLY ' ELSE '' END FROM pg_class WHERE oid = to_regclass(?) AND relkind IN ('r', 'p')",
                         name)
                 .stream()
-                .anyMatch(only -> waitingForTableLocks(
-                        () -> gate.reader(name).exists("FROM " + only + name, new Object[0])));
+                .anyMatch(only ->
+                        waitingForTableLocks(() -> gate.reader(name).exists("FROM " + only + name, new Object[0])));
     }
 
     @Override

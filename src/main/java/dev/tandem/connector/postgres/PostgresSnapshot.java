@@ -157,7 +157,8 @@ final class PostgresSnapshot implements Snapshot {
         hold(table);
         String columns = table.columnNames().stream().map(Quote::name).collect(joining(", "));
         String quoted = Quote.name(table.name());
-        return reader.lines(quoted, "SELECT " + columns + " FROM " + (isPartitioned(table) ? "" : "ONLY ") + quoted, condition);
+        return reader.lines(
+                quoted, "SELECT " + columns + " FROM " + (isPartitioned(table) ? "" : "ONLY ") + quoted, condition);
     }
 
     private boolean isPartitioned(TableShape table) {

@@ -27,7 +27,8 @@ final class TableGate {
         return new Actor(
                 session,
                 session.state()
-                        .queryForObject("SELECT tandem.guardian(?::regclass, ?)", String.class, use.table(), use.writing()));
+                        .queryForObject(
+                                "SELECT tandem.guardian(?::regclass, ?)", String.class, use.table(), use.writing()));
     }
 
     void forget() {

@@ -108,7 +108,8 @@ final class UncheckedRule implements RowWriter.Rule {
         String holders = "FROM " + holder + " c WHERE " + same;
         Actor actor = readerOfBoth();
         if (actor == null) {
-            return hasOrphanAmong("EXISTS (SELECT FROM " + arrays.relation() + " WHERE " + same + ")", arrays.parameters(rows));
+            return hasOrphanAmong(
+                    "EXISTS (SELECT FROM " + arrays.relation() + " WHERE " + same + ")", arrays.parameters(rows));
         }
         return actor.exists(
                 side.equals("unique")
@@ -168,7 +169,9 @@ final class UncheckedRule implements RowWriter.Rule {
                 .query(
                         "SELECT DISTINCT ARRAY[%s] FROM %s c WHERE %s AND %s"
                                 .formatted(
-                                        stored().stream().map(value -> "concat(" + value + ")").collect(joining(", ")),
+                                        stored().stream()
+                                                .map(value -> "concat(" + value + ")")
+                                                .collect(joining(", ")),
                                         holder,
                                         present(stored()),
                                         condition),
@@ -179,11 +182,15 @@ final class UncheckedRule implements RowWriter.Rule {
         Map<String, Column> types = TargetTable.allColumns(
                 session.as(null), session.as(null).one(Long.class, "SELECT ?::regclass::int8", unscanned(parent)));
         List<Column> columns = IntStream.range(0, parentColumns.size())
-                .mapToObj(place -> requireNonNull(types.get(parentColumns.get(place))).at(place))
+                .mapToObj(place ->
+                        requireNonNull(types.get(parentColumns.get(place))).at(place))
                 .toList();
         TextArrays arrays = new TextArrays(columns);
         String orphans = "FROM %s WHERE NOT EXISTS (SELECT FROM %s p WHERE %s)"
-                .formatted(arrays.relation(), parent, columns.stream().map(column -> column.matches("p")).collect(joining(" AND ")));
+                .formatted(
+                        arrays.relation(),
+                        parent,
+                        columns.stream().map(column -> column.matches("p")).collect(joining(" AND ")));
         return PostgresRowWriter.portions(references).stream()
                 .anyMatch(portion -> reader(parent).exists(orphans, arrays.parameters(portion)));
     }

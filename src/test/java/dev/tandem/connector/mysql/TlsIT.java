@@ -63,15 +63,19 @@ class TlsIT {
             east.run("INSERT INTO t VALUES (1)");
             west.run("INSERT INTO t VALUES (2)");
             tandem.catchUp();
-            assertThat(List.of(east, west)).allSatisfy(node -> assertThat(node.number("SELECT sum(id) FROM t")).isEqualTo(3));
-            assertThat(east.run("SELECT ssl FROM pg_stat_replication JOIN pg_stat_ssl USING (pid)")).isEqualTo("t");
+            assertThat(List.of(east, west))
+                    .allSatisfy(node ->
+                            assertThat(node.number("SELECT sum(id) FROM t")).isEqualTo(3));
+            assertThat(east.run("SELECT ssl FROM pg_stat_replication JOIN pg_stat_ssl USING (pid)"))
+                    .isEqualTo("t");
             tandem.stop();
 
             String byName = west.url().replace("127.0.0.1", "localhost");
             String store = "&trustStorePassword=" + Certificate.STORE_PASSWORD + "&trustStore=";
             assertLog(tandem, byName + "?sslMode=verify-ca" + store + own.store(), LOGIN_TRIED);
             assertLog(tandem, byName + "?sslMode=trust", LOGIN_TRIED);
-            assertLog(tandem, byName + "?sslMode=verify-full" + store + own.store(), "\"localhost\" doesn't correspond");
+            assertLog(
+                    tandem, byName + "?sslMode=verify-full" + store + own.store(), "\"localhost\" doesn't correspond");
             assertLog(tandem, west.url() + "?sslMode=verify-ca&serverSslCert=" + other.file(), "PKIX");
             assertLog(tandem, west.url() + "?sslMode=verify-full", "certificate is not trusted");
             assertLog(tandem, west.url() + "?sslMode=allow", "certificate is not trusted");
@@ -86,7 +90,9 @@ class TlsIT {
                 + write.formatted("'" + Files.readString(certificate.key()) + "'", "server.key")
                 + write.formatted("E'local all all trust\\nhostssl all all all scram-sha-256'", "pg_hba.conf")
                 + "ALTER SYSTEM SET ssl = on; SELECT pg_reload_conf();");
-        Awaitility.await().atMost(Duration.ofSeconds(30)).until(() -> database.run("SHOW ssl").equals("on"));
+        Awaitility.await()
+                .atMost(Duration.ofSeconds(30))
+                .until(() -> database.run("SHOW ssl").equals("on"));
     }
 
     private static Tandem configure(Tandem tandem, String eastUrl, String westUrl) {
@@ -105,10 +111,15 @@ class TlsIT {
      * wrong, which ends a reader that has accepted the server.
      */
     private static void assertLog(Tandem tandem, String url, String outcome) {
-        Settings settings = new SettingsFile(configure(tandem, "jdbc:postgresql://127.0.0.1/unused", url).configuration(), Map.of("DB_PASSWORD", "wrong")).settings();
-        try (MySqlNode node = new MySqlNode(settings.nodes().get("west"), settings.jobs().get(Tandem.JOB))) {
+        Settings settings = new SettingsFile(
+                        configure(tandem, "jdbc:postgresql://127.0.0.1/unused", url)
+                                .configuration(),
+                        Map.of("DB_PASSWORD", "wrong"))
+                .settings();
+        try (MySqlNode node =
+                new MySqlNode(settings.nodes().get("west"), settings.jobs().get(Tandem.JOB))) {
             GtidHistory history = new GtidHistory(new Resume(0, 0, GtidHistory.token(0, "", "")), node);
-            ChangeSource source = new BinlogSource(node, history, listener -> new BinlogDecoder(node, history, null) );
+            ChangeSource source = new BinlogSource(node, history, listener -> new BinlogDecoder(node, history, null));
             assertThatThrownBy(() -> source.deliverTo(null)).hasMessageContaining(outcome);
         }
     }
