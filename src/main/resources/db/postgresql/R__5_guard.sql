@@ -12,7 +12,7 @@ BEGIN
     RETURN tree !~ ('[{](?!(VAR|CONST|OPEXPR|FUNCEXPR|BOOLEXPR|NULLTEST|BOOLEANTEST|SCALARARRAYOPEXPR|ARRAY(EXPR)?|ARRAYCOERCEEXPR'
             '|RELABELTYPE|CASE(EXPR|WHEN|TESTEXPR)?|WHEN|COALESCE(EXPR)?|DISTINCTEXPR|NULLIFEXPR|COLLATE(EXPR)?|SQLVALUEFUNCTION) )')
         AND NOT EXISTS (
-            SELECT FROM regexp_matches(tree, 'funcid ([0-9]+)', 'g') called
+            SELECT FROM regexp_matches(tree, ' :(?:op)?funcid ([0-9]+)', 'g') called
             WHERE NOT EXISTS (
                 SELECT FROM pg_proc WHERE oid = called[1]::oid AND (oid < 16384 OR prolang = 13) -- built in, or written in C
                   AND (provolatile = 'i' OR proname ~ '^(nextval|now|(clock_|statement_|transaction_)?timestamp(tz)?|gen_random_uuid|uuid_generate_v4|uuidv7)$')));
