@@ -29,7 +29,8 @@ final class DdlRecords {
         return record.path("last").asBoolean(false);
     }
 
-    Optional<SchemaChange> take() {
+    /** In a {@code marked} transaction the statement is the job's, even if an owner's code has cleared the setting that says so. */
+    Optional<SchemaChange> take(boolean marked) {
         if (records.isEmpty()) {
             return Optional.empty();
         }
@@ -37,7 +38,7 @@ final class DdlRecords {
         SchemaChange statement = new SchemaChange(
                 Instant.EPOCH.plus(last.path("at").asLong(), ChronoUnit.MICROS),
                 last.path("by").asString(),
-                job.equals(last.path("applied_by").stringValue(null)),
+                marked || job.equals(last.path("applied_by").stringValue(null)),
                 job.equals(last.path("scripted_by").stringValue(null)),
                 last.path("concurrently").asBoolean(false),
                 all("drops").map(DdlRecords::drop).toList(),

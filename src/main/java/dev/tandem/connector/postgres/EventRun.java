@@ -50,6 +50,8 @@ final class EventRun {
     /** A new object gets these from its CREATE statement, in this server's own words. */
     private static final Set<Attribute> INNATE = EnumSet.of(Attribute.DEFINITION, Attribute.VERSION);
 
+    private static final Pattern CAST_LIST = Pattern.compile("\\((%1$s|ARRAY\\[(?:%1$s(?:, )?+)++])\\)::text(?:\\[])?"
+            .formatted("(?:'[^']*+')++::character varying"));
     private static final Set<String> NO_CAST = Set.of("42804", "42846");
     private static final Pattern SESSION_DEPENDENT_TYPE = Pattern.compile("time|date|interval|money|real|double|bytea");
 
@@ -186,7 +188,12 @@ final class EventRun {
     }
 
     private boolean sameText(SchemaObject live) {
-        return !live.differs(Attribute.DEFINITION, event.object()) && !live.differs(Attribute.UNIQUE, event.object());
+        return evenlyCast(live).equals(evenlyCast(event.object())) && !live.differs(Attribute.UNIQUE, event.object());
+    }
+
+    /** A varchar's IN list prints with one cast of the array, and once made from that text, with a cast of each element. */
+    private static String evenlyCast(SchemaObject object) {
+        return CAST_LIST.matcher(object.text(Attribute.DEFINITION)).replaceAll("$1");
     }
 
     private boolean sameAs(Located live) {

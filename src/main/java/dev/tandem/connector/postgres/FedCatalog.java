@@ -56,7 +56,7 @@ final class FedCatalog {
 
     void follow(String record) {
         if (records.add(record)) {
-            SchemaChange statement = records.take().orElseThrow();
+            SchemaChange statement = records.take(false).orElseThrow();
             for (SchemaChange.Drop drop : statement.drops()) {
                 List.copyOf(childrenOf(drop.id())).forEach(this::remove);
                 remove(drop.id());

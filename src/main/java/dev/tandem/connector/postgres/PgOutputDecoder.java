@@ -152,7 +152,7 @@ final class PgOutputDecoder {
     }
 
     private void endStatement() {
-        ddl.take().ifPresent(statement -> {
+        ddl.take(ours).ifPresent(statement -> {
             statement.updates().forEach(relations::learnKey);
             changes.add(statement);
         });
