@@ -50,8 +50,8 @@ final class EventRun {
     /** A new object gets these from its CREATE statement, in this server's own words. */
     private static final Set<Attribute> INNATE = EnumSet.of(Attribute.DEFINITION, Attribute.VERSION);
 
-    private static final Pattern CAST_LIST = Pattern.compile("\\((%1$s|ARRAY\\[(?:%1$s(?:, )?+)++])\\)::text(?:\\[])?"
-            .formatted("(?:'[^']*+')++::character varying"));
+    private static final Pattern CAST_LIST = Pattern.compile(
+            "\\((%1$s|ARRAY\\[(?:%1$s(?:, )?+)++])\\)::text(?:\\[])?".formatted("(?:'[^']*+')++::character varying"));
     private static final Set<String> NO_CAST = Set.of("42804", "42846");
     private static final Pattern SESSION_DEPENDENT_TYPE = Pattern.compile("time|date|interval|money|real|double|bytea");
 
