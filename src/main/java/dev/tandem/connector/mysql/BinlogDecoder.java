@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Set;
 import java.util.UUID;
+import java.util.zip.CRC32;
 
 /** Takes the binary log's events apart. It passes over none that it does not know. */
 final class BinlogDecoder {
@@ -35,6 +36,7 @@ final class BinlogDecoder {
     private final Group group;
     private final Texts texts;
     private final byte[] header = new byte[HEADER];
+    private final CRC32 checksum = new CRC32();
     private byte[] buffer = new byte[64 << 10];
     private int checksumBytes;
     private long lastSource;
@@ -67,10 +69,27 @@ final class BinlogDecoder {
         }
         if (type == 15) {
             checksumBytes = body[length - CHECKSUM - 1] == 0 ? 0 : CHECKSUM;
-        } else {
+        }
+        if (outer && checksumBytes > 0) {
+            verify(body, length - CHECKSUM);
+        }
+        if (type != 15) {
             decode(type, new Packet(body, 0, length - (outer ? checksumBytes : 0)));
         }
         return true;
+    }
+
+    /** A format description's checksum leaves out its in-use flag, but the server clears that before it sends one. */
+    private void verify(byte[] body, int length) {
+        checksum.reset();
+        checksum.update(header);
+        checksum.update(body, 0, Math.max(length, 0));
+        if (length < 0 || checksum.getValue() != Packet.little(body, length, CHECKSUM)) {
+            throw TandemException.temporary(
+                    "BAD_CHECKSUM",
+                    node.name() + " sent a binary log event that does not match its checksum; the job reads it again."
+                            + " If this repeats, the server's log file is damaged");
+        }
     }
 
     private void decode(int type, Packet event) throws IOException {
