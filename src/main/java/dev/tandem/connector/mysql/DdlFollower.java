@@ -41,6 +41,8 @@ final class DdlFollower {
     private static final Pattern ON_DATABASE = Pattern.compile("(?i)(CREATE|ALTER|DROP) (DATABASE|SCHEMA)");
     private static final Pattern NOT_FORWARDED =
             Pattern.compile("(CREATE|ALTER|DROP) (TRIGGER|PROCEDURE|FUNCTION|EVENT|PACKAGE)");
+    /** A DROP that names a missing table still drops the others. */
+    private static final int UNKNOWN_TABLE = 1051;
 
     private final MySqlNode node;
     private final Server server;
@@ -120,6 +122,12 @@ final class DdlFollower {
                         .noneMatch(event -> event.subject().schema().equals(Server.SCHEMA)
                                 || event.before().schema().equals(Server.SCHEMA))) {
             return List.of();
+        } else if (query.error() != 0 && query.error() != UNKNOWN_TABLE) {
+            return List.of(
+                    before
+                            ? nothing
+                            : nothing.failed("it ended with error " + query.error()
+                                    + ", and the log does not say how much of it was done"));
         } else if (!events.isEmpty() && events.get(0).action() == Action.TRUNCATE) {
             return nothing.echo()
                     ? List.of()

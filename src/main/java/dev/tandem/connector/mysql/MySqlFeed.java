@@ -252,7 +252,7 @@ final class MySqlFeed implements Feed {
     private void follow(String database, String sql) {
         if (!DdlFollower.isDdl(sql)) {
             if (!alone) {
-                group().query(new Query(database, sql, false));
+                group().query(new Query(database, sql, false, 0));
             }
             return;
         }
@@ -264,7 +264,7 @@ final class MySqlFeed implements Feed {
         if (ours && sql.indexOf('\ufffd') >= 0) {
             throw gap("Debezium cannot read a statement that was not written in UTF-8");
         }
-        group().query(new Query(database, sql, false));
+        group().query(new Query(database, sql, false, 0));
         Matcher move = MOVE.matcher(sql);
         if (!ours && move.matches() && sql.replace("`", "").contains(database + ".")) {
             // The reader names the database that a table went to, and not the session's.

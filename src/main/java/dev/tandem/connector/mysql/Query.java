@@ -11,8 +11,9 @@ import java.io.IOException;
  *
  * @param sql with names and strings quoted as in the server's default mode, whatever the session's was
  * @param strict whether the session refused values that do not fit, where another would cut them
+ * @param error the server's code if the statement failed after it may have changed something, or 0
  */
-record Query(String database, String sql, boolean strict) {
+record Query(String database, String sql, boolean strict, int error) {
     private static final long ANSI_QUOTES = 1 << 2;
     private static final long NO_BACKSLASH_ESCAPES = 1 << 20;
     private static final long STRICT = 3 << 21;
@@ -21,7 +22,7 @@ record Query(String database, String sql, boolean strict) {
     static Query read(Packet event, boolean loadsData, boolean compressed, Texts texts) throws IOException {
         event.at += 2 * Integer.BYTES;
         int databaseLength = event.next();
-        event.at += Short.BYTES;
+        int error = (int) event.number(2);
         int statusLength = (int) event.number(2);
         event.at += loadsData ? FIELDS_OF_LOAD_DATA : 0;
         Packet status = event.part(statusLength);
@@ -44,7 +45,8 @@ record Query(String database, String sql, boolean strict) {
         return new Query(
                 database,
                 (mode & (ANSI_QUOTES | NO_BACKSLASH_ESCAPES)) == 0 ? sql : requoted(sql, mode),
-                (mode & STRICT) != 0);
+                (mode & STRICT) != 0,
+                error);
     }
 
     private static String requoted(String sql, long mode) {
