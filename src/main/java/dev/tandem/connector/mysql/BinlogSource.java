@@ -59,7 +59,8 @@ final class BinlogSource implements ChangeSource {
                 && !String.valueOf(cause.getMessage()).contains("same server_")) {
             throw MySqlCapture.gap(
                     node,
-                    "the binary log no longer has all that follows the job's checkpoint, most likely because it was purged");
+                    "the binary log no longer has all that follows the job's checkpoint, most likely because it was purged"
+                            + " (the server says: " + cause.getMessage() + ")");
         }
         throw Errors.ofStatement(
                 node.name(), new SQLException("cannot read the binary log: " + cause.getMessage(), "08006", cause));
