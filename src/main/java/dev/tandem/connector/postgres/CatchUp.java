@@ -38,12 +38,16 @@ final class CatchUp {
         this.acknowledged = acknowledged;
     }
 
-    /** It never takes the server's last free slot. */
+    /**
+     * It never takes the server's last free slot. A copy is no failover slot, so it would not wait for the standbys, and could pass
+     * on what a failover then loses.
+     */
     static boolean isWorthIt(Link link, long after) {
         return link.one(
                 Boolean.class,
                 "SELECT pg_current_wal_flush_lsn() - '0/0' > ?"
-                        + " AND (SELECT count(*) FROM pg_replication_slots) + 1 < current_setting('max_replication_slots')::int",
+                        + " AND (SELECT count(*) FROM pg_replication_slots) + 1 < current_setting('max_replication_slots')::int"
+                        + " AND coalesce(current_setting('synchronized_standby_slots', true), '') = ''",
                 after + WORTH_STARTING);
     }
 
