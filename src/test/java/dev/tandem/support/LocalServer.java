@@ -67,6 +67,15 @@ public final class LocalServer implements PostgresServer {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        start();
+    }
+
+    /** Without a checkpoint, so the next start has to recover. */
+    void kill() {
+        asOwner("pg_ctl", "stop", "--mode", "immediate");
+    }
+
+    void start() {
         asOwner("pg_ctl", "start", "--wait", "--log", "log");
     }
 
@@ -113,7 +122,7 @@ public final class LocalServer implements PostgresServer {
 
     @Override
     public void close() {
-        asOwner("pg_ctl", "stop", "--mode", "immediate");
+        kill();
         FileSystemUtils.deleteRecursively(directory.toFile());
     }
 }

@@ -30,6 +30,8 @@ public final class MySqlServer implements AutoCloseable {
     private final Engine engine;
     private final List<String> client = new ArrayList<>();
     private final Runnable stop;
+    private ProcessBuilder launch;
+    private Process process;
     private String host = "127.0.0.1";
     private int port = LocalServer.freePort();
 
@@ -59,7 +61,23 @@ public final class MySqlServer implements AutoCloseable {
                         .toList());
     }
 
+    /** A process of this machine that hands each commit to the operating system, so that a kill loses none. */
+    static MySqlServer killable(Engine engine) {
+        return new MySqlServer(
+                engine,
+                List.of(
+                        "--sync-binlog=0",
+                        "--innodb-flush-log-at-trx-commit=2",
+                        "--innodb-flush-method=nosync",
+                        "--performance-schema=OFF"),
+                false);
+    }
+
     public MySqlServer(Engine engine, List<String> options) {
+        this(engine, options, DockerClientFactory.instance().isDockerAvailable());
+    }
+
+    private MySqlServer(Engine engine, List<String> options, boolean contained) {
         this.engine = engine;
         List<String> all = new ArrayList<>(List.of(
                 "--server-id=" + IDS.incrementAndGet(),
@@ -73,7 +91,7 @@ public final class MySqlServer implements AutoCloseable {
                         : List.of("--binlog-format=ROW", "--log-slave-updates"));
         all.addAll(options);
         try {
-            stop = DockerClientFactory.instance().isDockerAvailable() ? inContainer(all) : asProcess(all);
+            stop = contained ? inContainer(all) : asProcess(all);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -84,13 +102,30 @@ public final class MySqlServer implements AutoCloseable {
                 "--comments",
                 "--skip-column-names",
                 "--default-character-set=utf8mb4"));
-        await().atMost(Duration.ofMinutes(2))
-                .until(() -> Command.run(new ProcessBuilder(client), "SELECT 1").status() == 0);
+        awaitAnswer();
         run("""
                 SET sql_log_bin = 0;
                 CREATE USER admin IDENTIFIED BY '%s'; GRANT ALL ON *.* TO admin;
                 CREATE USER tandem IDENTIFIED BY '%1$s'; GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO tandem;
                 GRANT ALL ON tandem.* TO tandem; GRANT ALL ON `test%%`.* TO tandem""".formatted(PostgresServer.PASSWORD));
+    }
+
+    private void awaitAnswer() {
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> Command.run(new ProcessBuilder(client), "SELECT 1").status() == 0);
+    }
+
+    void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    void start() {
+        try {
+            process = launch.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        awaitAnswer();
     }
 
     private Runnable inContainer(List<String> options) {
@@ -128,17 +163,17 @@ public final class MySqlServer implements AutoCloseable {
                                 : List.of("--skip-test-db", "--auth-root-authentication-method=normal")))
                 .orThrow();
         String socket = "--socket=" + directory.resolve("socket");
-        Process process = new ProcessBuilder(command(
+        launch = new ProcessBuilder(command(
                         server,
                         place,
                         Stream.concat(Stream.of(socket, "--bind-address=" + host, "--port=" + port), options.stream())
                                 .toList()))
                 .redirectErrorStream(true)
-                .redirectOutput(directory.resolve("log").toFile())
-                .start();
+                .redirectOutput(directory.resolve("log").toFile());
+        process = launch.start();
         client.addAll(List.of(prefix.resolve("bin/" + engine).toString(), "--no-defaults", socket));
         return () -> {
-            process.destroyForcibly().onExit().join();
+            kill();
             FileSystemUtils.deleteRecursively(directory.toFile());
         };
     }

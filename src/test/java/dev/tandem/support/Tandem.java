@@ -37,6 +37,7 @@ public final class Tandem implements AutoCloseable {
     private final Map<String, String> environment = new HashMap<>(Map.of("DB_PASSWORD", PostgresServer.PASSWORD));
     private List<String> launch = List.of();
     private Process daemon;
+    private int logged;
 
     public Tandem() {
         try {
@@ -129,7 +130,13 @@ public final class Tandem implements AutoCloseable {
 
     /** Returns once the daemon answers. */
     public Tandem start() {
-        int logged = log().length();
+        spawn();
+        return awaitAnswer();
+    }
+
+    /** Returns at once. Jobs start well before the daemon answers. */
+    public void spawn() {
+        logged = log().length();
         try {
             daemon = process("run")
                     .redirectErrorStream(true)
@@ -139,6 +146,9 @@ public final class Tandem implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    public Tandem awaitAnswer() {
         // Polling with the verb alone would cost half as much processor time as the start itself.
         await().atMost(Duration.ofSeconds(90))
                 .pollInterval(Duration.ofMillis(20))
