@@ -12,10 +12,13 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.AbstractDataSource;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** One connection, whose errors arrive as {@link DatabaseException}. */
@@ -38,6 +41,21 @@ public final class Link implements AutoCloseable {
         jdbc.setExceptionTranslator((task, sql, error) -> {
             throw errors.apply(error);
         });
+    }
+
+    /** For a library that opens and closes its own connections. */
+    public static DataSource dataSource(Supplier<Link> links) {
+        return new AbstractDataSource() {
+            @Override
+            public Connection getConnection() {
+                return links.get().connection;
+            }
+
+            @Override
+            public Connection getConnection(String user, String password) {
+                return getConnection();
+            }
+        };
     }
 
     public JdbcTemplate jdbc() {

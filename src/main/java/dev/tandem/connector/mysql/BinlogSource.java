@@ -8,10 +8,12 @@ import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.network.ServerException;
+import dev.tandem.jdbc.Watchdog;
 import dev.tandem.spi.ChangeSource;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -23,6 +25,9 @@ import org.mariadb.jdbc.HostAddress;
 final class BinlogSource implements ChangeSource {
     private static final int CANNOT_READ_LOG = 1236;
     private static final int BUFFER_BYTES = 1 << 20;
+    private static final int HEARTBEAT_MILLIS = 5_000;
+    /** A server with nothing to send sends heartbeats, so this much silence is a hang. */
+    private static final int SILENCE_MILLIS = 30_000;
     /** Held, so that the level stays. Its failures reach us as exceptions. */
     private static final java.util.logging.Logger LIBRARY_LOG =
             java.util.logging.Logger.getLogger("com.github.shyiko.mysql.binlog");
@@ -43,6 +48,7 @@ final class BinlogSource implements ChangeSource {
     public void deliverTo(Listener listener) {
         try (Socket socket = new Socket()) {
             socket.setKeepAlive(true);
+            socket.setSoTimeout(SILENCE_MILLIS);
             socket.setReceiveBufferSize(BUFFER_BYTES);
             node.connections().onCut(() -> close(socket));
             BinaryLogClient client = client(socket);
@@ -54,6 +60,8 @@ final class BinlogSource implements ChangeSource {
         Exception cause = requireNonNullElse(failure.get(), new EOFException("the server hung up"));
         if (cause instanceof RuntimeException ours) {
             throw ours;
+        } else if (cause instanceof SocketTimeoutException) {
+            throw Watchdog.hung(node.name(), cause);
         } else if (cause instanceof ServerException refusal
                 && refusal.getErrorCode() == CANNOT_READ_LOG
                 && !String.valueOf(cause.getMessage()).contains("same server_")) {
@@ -86,6 +94,7 @@ final class BinlogSource implements ChangeSource {
         client.setServerId((1L << 31) + new SecureRandom().nextInt(Integer.MAX_VALUE));
         client.setGtidSet(history.startSet());
         client.setKeepAlive(false);
+        client.setHeartbeatInterval(HEARTBEAT_MILLIS);
         client.setConnectTimeout(Connections.LOGIN_MILLIS);
         client.setSocketFactory(() -> socket);
         new BinlogTls(settings).secure(client);

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tandem.config.NodeSettings;
 import dev.tandem.jdbc.Link;
 import dev.tandem.jdbc.Links;
+import dev.tandem.jdbc.Watchdog;
+import dev.tandem.jdbc.WatchedSockets;
 import dev.tandem.model.TandemException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,7 +16,6 @@ import java.util.Properties;
 import javax.sql.DataSource;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
-import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
 /** Opens a job's connections to one node, all with the same settings, and can cut them all. */
 final class Connections {
@@ -64,6 +65,7 @@ final class Connections {
                 "false",
                 "connectionAttributes",
                 "program_name:tandem " + job));
+        properties.put("socketFactory", WatchedSockets.class.getName());
         Optional.ofNullable(node.user()).ifPresent(user -> properties.put("user", user));
         Optional.ofNullable(node.password()).ifPresent(password -> properties.put("password", password));
         if (!url.matches("(?i).*[?&](sslMode|useSsl)=.*")) {
@@ -113,9 +115,18 @@ final class Connections {
     }
 
     private Link open(boolean loads) {
-        Link link = links.track(new Link(connect(loads), error -> Errors.ofStatement(node.name(), error)));
+        Link link = watched(loads);
         link.execute(SESSION);
         return link;
+    }
+
+    private Link watched(boolean loads) {
+        return Watchdog.of(node, new MySqlSessions())
+                .open(
+                        links,
+                        () -> connect(loads),
+                        () -> connect(false),
+                        error -> Errors.ofStatement(node.name(), error));
     }
 
     /** Unless the URL decides, TLS is used where the server offers it, as MySQL's own clients do. */
@@ -142,9 +153,8 @@ final class Connections {
         return configuration().sslMode() != tried.sslMode();
     }
 
-    /** Call after a connection has been opened. */
-    synchronized DataSource dataSource() {
-        return new SimpleDriverDataSource(new Driver(), url, properties);
+    DataSource dataSource() {
+        return Link.dataSource(() -> watched(false));
     }
 
     void onCut(Runnable cut) {

@@ -103,7 +103,6 @@ final class MySqlNode implements Node {
 
     @Override
     public DataSource dataSource() {
-        control();
         return connections.dataSource();
     }
 

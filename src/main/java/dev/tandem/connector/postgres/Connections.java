@@ -5,15 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.tandem.config.NodeSettings;
 import dev.tandem.jdbc.Link;
 import dev.tandem.jdbc.Links;
+import dev.tandem.jdbc.Watchdog;
+import dev.tandem.jdbc.WatchedSockets;
 import dev.tandem.model.TandemException;
 import dev.tandem.spi.Feed;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 import org.postgresql.PGProperty;
-import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
 /** Opens a job's connections to one node, all with the same settings, and can cut them all. */
 final class Connections {
@@ -79,7 +81,7 @@ final class Connections {
     }
 
     DataSource dataSource() {
-        return new SimpleDriverDataSource(new Driver(), node.url(), properties());
+        return Link.dataSource(() -> watched(properties()));
     }
 
     private Properties properties() {
@@ -91,26 +93,37 @@ final class Connections {
         PGProperty.TCP_KEEP_ALIVE.set(properties, true);
         PGProperty.CONNECT_TIMEOUT.set(properties, LOGIN_SECONDS);
         PGProperty.LOGIN_TIMEOUT.set(properties, LOGIN_SECONDS);
+        PGProperty.SOCKET_FACTORY.set(properties, WatchedSockets.class.getName());
         PGProperty.REWRITE_BATCHED_INSERTS.set(properties, true);
         return properties;
     }
 
     private Link connect(Properties properties) {
-        Link link;
-        try {
-            link = new Link(
-                    requireNonNull(new Driver().connect(node.url(), properties)),
-                    error -> Errors.ofStatement(node.name(), error));
-        } catch (SQLException e) {
-            throw Errors.ofLogin(node.name(), address, e);
-        }
-        links.track(link).execute(SESSION);
+        Link link = watched(properties);
+        link.execute(SESSION);
         // An owner's code could put a statement of its own under the name of one that the driver has prepared.
         link.call(open -> {
             open.unwrap(PGConnection.class).setPrepareThreshold(0);
             return true;
         });
         return link;
+    }
+
+    private Link watched(Properties properties) {
+        return Watchdog.of(node, new PostgresSessions())
+                .open(
+                        links,
+                        () -> logIn(properties),
+                        () -> logIn(properties()),
+                        error -> Errors.ofStatement(node.name(), error));
+    }
+
+    private Connection logIn(Properties properties) {
+        try {
+            return requireNonNull(new Driver().connect(node.url(), properties));
+        } catch (SQLException e) {
+            throw Errors.ofLogin(node.name(), address, e);
+        }
     }
 
     void cutAll() {
