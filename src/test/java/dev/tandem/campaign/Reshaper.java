@@ -78,7 +78,9 @@ final class Reshaper implements Client.Step {
                     case COLUMN ->
                         "ALTER TABLE %s ADD %s %s".formatted(table, name, TYPES.get(random.nextInt(TYPES.size())));
                     // Between engines, Tandem takes like indexes of the two nodes for one, whatever their names.
-                    case INDEX -> "CREATE INDEX %s ON %s (%s)".formatted(name, table, side == Side.EAST ? "version" : "version, id");
+                    case INDEX ->
+                        "CREATE INDEX %s ON %s (%s)"
+                                .formatted(name, table, side == Side.EAST ? "version" : "version, id");
                     case TABLE -> "CREATE TABLE %s (id int PRIMARY KEY)".formatted(name);
                 });
     }
