@@ -138,6 +138,8 @@ public final class Applier {
             // What the target has run up to now must be known as a rival.
             arbiter.targetLog().barrier(Log.NO_DEADLINE);
         }
+        arbiter.prepareFor(batch.pieces(), arbiter.seenBy(batch.after() + 1));
+        Instant began = Instant.now();
         boolean locking = Instant.now().isBefore(lockingUntil);
         Attempt attempt =
                 new Attempt(ledger, arbiter, schema, log.trail(), batch, new Attempt.Manner(locking, careful, parked));
@@ -147,7 +149,7 @@ public final class Applier {
             ledger.session().beginRows(batch.weight() >= LARGE_BATCH);
         }
         attempt.write();
-        long barrier = arbiter.finalBarrier();
+        long barrier = arbiter.finalBarrier(Duration.between(began, Instant.now()));
         if (attempt.wasRaced(barrier, knownDdl)) {
             lockingUntil = Instant.now().plus(LOCKING_SPELL);
             LOG.debug(

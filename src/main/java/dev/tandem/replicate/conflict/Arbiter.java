@@ -17,11 +17,14 @@ import dev.tandem.state.Mark;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
@@ -32,6 +35,9 @@ import java.util.stream.StreamSupport;
 public final class Arbiter implements AutoCloseable {
     /** A batch holds locks while it waits, and the heartbeat may be queued behind the application. */
     private static final Duration BARRIER_DEADLINE = Duration.ofSeconds(10);
+
+    /** Less than a session may idle in a transaction. */
+    private static final Duration LONGEST_BARRIER = Duration.ofSeconds(50);
 
     private final Peer source;
     private final Peer target;
@@ -115,10 +121,14 @@ public final class Arbiter implements AutoCloseable {
         return target.log().barrier(BARRIER_DEADLINE);
     }
 
-    /** The last barrier of a batch. The batch is in doubt until {@link #committed} or {@link #rolledBack}. */
-    public long finalBarrier() {
+    /**
+     * The last barrier of a batch, which is in doubt until {@link #committed} or {@link #rolledBack}.
+     *
+     * @param worked for how long the batch has been writing; the server has to decode all that first
+     */
+    public long finalBarrier(Duration worked) {
         target.history().doubt(target.log().position());
-        return barrier();
+        return target.log().barrier(Collections.min(List.of(BARRIER_DEADLINE.plus(worked), LONGEST_BARRIER)));
     }
 
     public void rolledBack() {
@@ -154,12 +164,34 @@ public final class Arbiter implements AutoCloseable {
         return lastWrite(table) > target.log().keptFrom();
     }
 
-    /** One that knows the target's writes between these positions. */
-    public Judge judge(TableShape table, long seen, long upTo) {
+    /** Call before a batch's transaction opens. Indexing a long backlog takes minutes, and a server ends a transaction that idles. */
+    public void prepareFor(Iterable<Transaction> incoming, long seen) {
+        if (!twoWay) {
+            return;
+        }
+        Set<TableShape> tables = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Transaction piece : incoming) {
+            for (Change change : piece.changes()) {
+                if (change instanceof RowChange row
+                        && tables.add(row.table())
+                        && !row.table().isKeyless()
+                        && lastWrite(row.table().name()) > seen) {
+                    cover(row.table(), seen, target.log().position());
+                }
+            }
+        }
+    }
+
+    private void cover(TableShape table, long seen, long upTo) {
         index.cover(seen, upTo);
         if (policies.counters(table).isPresent()) {
             counts.cover(seen, upTo);
         }
+    }
+
+    /** One that knows the target's writes between these positions. */
+    public Judge judge(TableShape table, long seen, long upTo) {
+        cover(table, seen, upTo);
         return new Judge(source, target, table, idOnTarget(table.name()), policies, index, counts);
     }
 

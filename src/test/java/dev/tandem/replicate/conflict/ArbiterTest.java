@@ -12,6 +12,7 @@ import dev.tandem.state.Mark;
 import dev.tandem.support.Rows;
 import dev.tandem.support.ScriptedCapture;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -101,7 +102,7 @@ class ArbiterTest {
     @Test
     void writesBeyondABatchInDoubtAreNotSentOn() {
         westLog.transaction(write(5, 100, 1));
-        CompletableFuture<Long> barrier = CompletableFuture.supplyAsync(eastToWest::finalBarrier);
+        CompletableFuture<Long> barrier = CompletableFuture.supplyAsync(() -> eastToWest.finalBarrier(Duration.ZERO));
         await().until(() -> !westLog.behindBy().isZero());
         westLog.heartbeat(1, 6);
         assertThat(westToEast.sendable(9)).isLessThanOrEqualTo(barrier.join());
