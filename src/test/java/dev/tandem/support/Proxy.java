@@ -55,10 +55,10 @@ public final class Proxy implements AutoCloseable {
         passages.forEach(Passage::hang);
     }
 
-    /** The connection that the server sees coming from this port. */
+    /** The connection that the server sees coming from this port, unless it hangs. */
     public Optional<Passage> from(int clientPort) {
         return passages.stream()
-                .filter(passage -> passage.server.getLocalPort() == clientPort)
+                .filter(passage -> !passage.hung && passage.server.getLocalPort() == clientPort)
                 .findFirst();
     }
 
