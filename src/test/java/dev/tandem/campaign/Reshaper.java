@@ -77,10 +77,7 @@ final class Reshaper implements Client.Step {
                 switch (kind) {
                     case COLUMN ->
                         "ALTER TABLE %s ADD %s %s".formatted(table, name, TYPES.get(random.nextInt(TYPES.size())));
-                    // Between engines, Tandem takes like indexes of the two nodes for one, whatever their names.
-                    case INDEX ->
-                        "CREATE INDEX %s ON %s (%s)"
-                                .formatted(name, table, side == Side.EAST ? "version" : "version, id");
+                    case INDEX -> "CREATE INDEX %s ON %s (version)".formatted(name, table);
                     case TABLE -> "CREATE TABLE %s (id int PRIMARY KEY)".formatted(name);
                 });
     }

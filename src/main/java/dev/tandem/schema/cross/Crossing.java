@@ -176,6 +176,7 @@ public final class Crossing implements DdlWriter {
             List<DdlEvent> events, Mode mode, Runnable between, boolean plain, Map<DdlEvent, Outcome> outcomes) {
         Translation translation = translation(events);
         translation.plain = plain;
+        translation.contested = mode == Mode.CONTESTED;
         // PostgreSQL renames one thing at a time, so names that are traded take a detour.
         Map<DdlEvent, List<DdlEvent>> detours = detours(events);
         List<Translated> translated = events.stream()

@@ -47,6 +47,9 @@ abstract class Translation {
     final Pairing pairing;
     /** What the event in hand loses. */
     List<Omission> omissions = new ArrayList<>();
+
+    /** Whether the target has run DDL that the source had not seen. */
+    boolean contested;
     /** Whether to do without expressions, because the target has refused one. */
     boolean plain;
 
@@ -355,17 +358,19 @@ abstract class Translation {
 
     private List<DdlEvent> ofKey(DdlEvent event) {
         Located key = event.subject().with(KeyText.structured(event.object(), pairing.from()));
+        // A like index under another name may then be the target's own, which is still on its way to the source.
+        boolean byNameAlone = contested && (key.kind() == ObjectKind.INDEX || key.kind() == ObjectKind.UNIQUE_KEY);
         if (event.action() == Action.CREATE) {
             return twins(key).findAny().isPresent()
                             && (key.kind() == ObjectKind.PRIMARY_KEY
                                     || counterpart(key).isPresent()
-                                    || isOnlyOneOfItsKind(key))
+                                    || (!byNameAlone && isOnlyOneOfItsKind(key)))
                     ? List.of()
                     : key(key);
         }
         Located old = key.with(key.object().renamed(event.before().object().name()));
-        Optional<SchemaObject> live =
-                counterpart(old).or(() -> isOnlyOneOfItsKind(key) ? twins(key).findFirst() : Optional.empty());
+        Optional<SchemaObject> live = counterpart(old)
+                .or(() -> !byNameAlone && isOnlyOneOfItsKind(key) ? twins(key).findFirst() : Optional.empty());
         return live.map(found -> switch (event.action()) {
                     case DROP -> withoutKey(key, found);
                     case RENAME ->
