@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -120,8 +121,10 @@ final class JobConflicts implements ConflictOperations {
         while (true) {
             List<Verdict> round = new ArrayList<>();
             open.stream()
-                    .collect(Collectors.groupingBy(group -> keeper(group, keep)))
-                    .forEach((from, groups) -> round.addAll(decide(runner, run, groups, from, keep != null)));
+                    .collect(Collectors.groupingBy(group ->
+                            Map.entry(keeper(group, keep), group.get(0).place().table())))
+                    .forEach(
+                            (alike, groups) -> round.addAll(decide(runner, run, groups, alike.getKey(), keep != null)));
             List<Verdict> refused = round.stream()
                     .filter(verdict -> !verdict.objection().isEmpty())
                     .toList();
@@ -165,7 +168,8 @@ final class JobConflicts implements ConflictOperations {
                             .flatMap(List::stream)
                             .flatMap(record -> withRivals ? record.places() : record.ownPlaces())
                             .collect(Collectors.toSet()));
-            if (groups.size() == 1 || result.objection().isEmpty()) {
+            // Each half of a busy table would be waited for again.
+            if (groups.size() == 1 || result.objection().isEmpty() || result.busy()) {
                 return groups.stream()
                         .map(group -> verdict(runner, group, from, result))
                         .toList();

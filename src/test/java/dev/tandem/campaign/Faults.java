@@ -99,6 +99,8 @@ final class Faults {
      */
     private void stall(FragileNode node) {
         Random lengths = new Random(random.nextLong());
+        // In a duel the writers never slow down, so a job that is far behind on a busy machine would stay so.
+        awaitCatchUp();
         pace.duel(true);
         awaitCatchUp();
         Proxy.Passage stream = await("the log is streamed")
