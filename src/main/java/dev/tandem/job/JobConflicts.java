@@ -40,8 +40,8 @@ final class JobConflicts implements ConflictOperations {
     private <T> List<T> onNodes(String job, BiFunction<String, ConflictStore, List<T>> query) {
         try (NodePair nodes = NodePair.of(runners.apply(job).job())) {
             return nodes.both().stream()
-                    .filter(node -> node.keepsState() && node.hasState())
-                    .flatMap(node -> query.apply(node.name(), JobState.of(node).conflicts()).stream())
+                    .flatMap(node -> JobState.find(node).stream()
+                            .flatMap(state -> query.apply(node.name(), state.conflicts()).stream()))
                     .toList();
         }
     }

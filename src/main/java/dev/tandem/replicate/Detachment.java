@@ -26,12 +26,12 @@ public final class Detachment {
         try (NodePair nodes = NodePair.of(job)) {
             for (Node node : nodes.both()) {
                 try {
-                    if (node.keepsState() && node.hasState()) {
+                    JobState.find(node).ifPresent(state -> {
                         node.lease();
-                        JobState.of(node).notes().put(NoteStore.Note.DETACHED, reason);
+                        state.notes().put(NoteStore.Note.DETACHED, reason);
                         node.retention().release();
                         reached.add(node.name());
-                    }
+                    });
                 } catch (DatabaseException e) {
                     failure = e;
                 }
@@ -51,27 +51,27 @@ public final class Detachment {
     public static void complete(JobSettings job) {
         try (NodePair nodes = NodePair.of(job)) {
             nodes.both().forEach(Node::lease);
-            nodes.both().stream()
-                    .filter(Node::keepsState)
-                    .filter(node -> JobState.of(node)
-                            .notes()
-                            .get(NoteStore.Note.DETACHED)
-                            .isPresent())
-                    .findAny()
-                    .ifPresent(noted ->
-                            nodes.both().forEach(node -> node.retention().release()));
+            releaseIfDetached(nodes);
         }
     }
 
     /** Throws if the job is detached on a node that answers, after it has let go of the log of any that has come back. */
     static void requireAttached(NodePair nodes) {
+        releaseIfDetached(nodes).ifPresent(reason -> {
+            throw failure(nodes.job(), reason);
+        });
+    }
+
+    /** Returns why the job is detached, if it is. */
+    private static Optional<String> releaseIfDetached(NodePair nodes) {
         List<Node> reached = new ArrayList<>();
         Optional<String> reason = Optional.empty();
         DatabaseException failure = null;
         for (Node node : nodes.both()) {
             try {
-                if (node.keepsState() && node.hasState()) {
-                    Optional<String> noted = JobState.of(node).notes().get(NoteStore.Note.DETACHED);
+                Optional<JobState> state = JobState.find(node);
+                if (state.isPresent()) {
+                    Optional<String> noted = state.get().notes().get(NoteStore.Note.DETACHED);
                     reason = reason.or(() -> noted);
                     reached.add(node);
                 }
@@ -81,10 +81,10 @@ public final class Detachment {
         }
         if (reason.isPresent()) {
             reached.forEach(node -> node.retention().release());
-            throw failure(nodes.job(), reason.get());
         } else if (failure != null && failure.kind() == DatabaseException.Kind.UNAVAILABLE) {
             throw failure;
         }
+        return reason;
     }
 
     public static TandemException failure(JobSettings job, String reason) {

@@ -51,8 +51,8 @@ public final class Turn {
     /** Empty if the job has never tried a switchover. */
     static Optional<String> lastTurn(NodePair nodes) {
         return nodes.both().stream()
-                .filter(node -> node.keepsState() && node.hasState())
-                .flatMap(node -> JobState.of(node).notes().get(NoteStore.Note.TURNED).stream())
+                .flatMap(node -> JobState.find(node).stream())
+                .flatMap(state -> state.notes().get(NoteStore.Note.TURNED).stream())
                 .max(Comparator.comparingLong(Turn::numberOf));
     }
 
@@ -70,9 +70,7 @@ public final class Turn {
     }
 
     private static Optional<Checkpoint> checkpointOn(Node node) {
-        return node.keepsState() && node.hasState()
-                ? JobState.of(node).checkpoints().read()
-                : Optional.empty();
+        return JobState.find(node).flatMap(state -> state.checkpoints().read());
     }
 
     private static boolean isTurning(Node node) {

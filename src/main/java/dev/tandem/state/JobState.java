@@ -1,6 +1,7 @@
 package dev.tandem.state;
 
 import dev.tandem.spi.Node;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -27,5 +28,10 @@ public record JobState(
                 new ConflictStore(job, node.name(), jdbc),
                 new TrailStore(job, jdbc),
                 new NoteStore(job, jdbc));
+    }
+
+    /** Empty for a node that keeps no state, or has none yet. */
+    public static Optional<JobState> find(Node node) {
+        return node.keepsState() && node.hasState() ? Optional.of(of(node)) : Optional.empty();
     }
 }
