@@ -7,11 +7,9 @@ import java.util.function.Supplier;
 /** The validated contents of tandem.yml. {@code again} reads the file as it is then. */
 public record Settings(
         Path dataDir,
-        Http http,
+        HttpSettings http,
         RepositorySettings repository,
         Map<String, NodeSettings> nodes,
         Map<String, JobSettings> jobs,
         JobReader reader,
-        Supplier<Settings> again) {
-    public record Http(String address, int port) {}
-}
+        Supplier<Settings> again) {}

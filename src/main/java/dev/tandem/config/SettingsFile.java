@@ -16,10 +16,11 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads tandem.yml. */
 public final class SettingsFile {
-    static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w-]{0,39}");
+    public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w-]{0,39}");
 
     private final Path file;
     private final Section root;
@@ -33,6 +34,8 @@ public final class SettingsFile {
                     .allowing(
                             "data-dir",
                             "plugin-dir",
+                            "log-format",
+                            "watch-configuration",
                             "http",
                             "repository",
                             "compare-ddl",
@@ -57,6 +60,19 @@ public final class SettingsFile {
         return beside(root.text("data-dir").orElse("data"));
     }
 
+    public Path path() {
+        return file;
+    }
+
+    public boolean logsJson() {
+        return root.choice("log-format", false, Map.of("text", false, "json", true));
+    }
+
+    /** Whether the daemon reloads the file by itself when it changes. */
+    public boolean isWatched() {
+        return root.flag("watch-configuration", false);
+    }
+
     /** For the verbs that read a script without a job. */
     public DefaultRule defaults() {
         return DdlSections.defaults(root);
@@ -64,22 +80,22 @@ public final class SettingsFile {
 
     private RepositorySettings repository() {
         Section repository = root.section("repository").allowing("url", "user", "password", "info-retention");
-        Optional<NodeSettings> server = repository
-                .text("url")
-                .map(url -> new NodeSettings(
-                        "repository",
-                        url.strip(),
-                        repository.text("user").orElse(null),
-                        repository.text("password").orElse(null)));
+        Optional<NodeSettings> server = repository.text("url").map(given -> {
+            DatabaseUrl url = login(repository);
+            return new NodeSettings("repository", url.jdbc(), url.user(), url.password());
+        });
         if (server.filter(given -> !given.url().startsWith("jdbc:postgresql:")).isPresent()) {
             throw repository.error(
-                    "url", "must begin with jdbc:postgresql:; leave it out for a SQLite file in data-dir");
+                    "url",
+                    "must begin with postgres:// or jdbc:postgresql:; leave it out for a SQLite file in data-dir");
         }
         return new RepositorySettings(server.orElse(null), repository.duration("info-retention", Duration.ofDays(90)));
     }
 
     public Settings settings() {
-        Section http = root.section("http").allowing("address", "port");
+        HttpSettings http = HttpSettings.read(root.section("http"));
+        logsJson();
+        isWatched();
         Map<String, NodeSettings> nodes = named(root.section("nodes"), this::node);
         if (nodes.isEmpty()) {
             throw root.error("nodes", "is missing; add each database with its url");
@@ -93,7 +109,7 @@ public final class SettingsFile {
         }
         return new Settings(
                 dataDir(),
-                new Settings.Http(http.text("address").orElse("127.0.0.1"), http.number("port", 8080, 0, 65535)),
+                http,
                 repository(),
                 nodes,
                 jobs,
@@ -105,7 +121,7 @@ public final class SettingsFile {
         return file.toAbsolutePath().resolveSibling(path).normalize();
     }
 
-    private static <T> Map<String, T> named(Section section, BiFunction<String, Section, T> reader) {
+    static <T> Map<String, T> named(Section section, BiFunction<String, Section, T> reader) {
         Map<String, T> named = new LinkedHashMap<>();
         for (String name : section.keys()) {
             if (!NAME.matcher(name).matches()) {
@@ -118,11 +134,12 @@ public final class SettingsFile {
 
     private NodeSettings node(String name, Section node) {
         node.allowing("url", "user", "password", "capture", "debezium", "plugin-dir", "load-dir");
+        DatabaseUrl url = login(node);
         return new NodeSettings(
                 name,
-                node.required("url").strip(),
-                node.text("user").orElse(null),
-                node.text("password").orElse(null),
+                url.jdbc(),
+                url.user(),
+                url.password(),
                 debezium(node).orElse(null),
                 node.text("plugin-dir")
                         .or(() -> root.text("plugin-dir"))
@@ -130,6 +147,19 @@ public final class SettingsFile {
                         .or(() -> Optional.of(beside("plugins")).filter(Files::isDirectory))
                         .orElse(null),
                 node.text("load-dir").map(this::beside).orElse(null));
+    }
+
+    private static DatabaseUrl login(Section server) {
+        DatabaseUrl url = DatabaseUrl.of(server.required("url"), problem -> server.error("url", problem));
+        return new DatabaseUrl(url.jdbc(), once(server, "user", url.user()), once(server, "password", url.password()));
+    }
+
+    private static @Nullable String once(Section server, String key, @Nullable String inUrl) {
+        if (inUrl != null
+                && server.text(key).filter(text -> !text.equals(inUrl)).isPresent()) {
+            throw server.error(key, "is not the one in the url; remove one of them");
+        }
+        return server.text(key).orElse(inUrl);
     }
 
     private Optional<DebeziumSettings> debezium(Section node) {

@@ -40,7 +40,7 @@ class SettingsFileTest {
     void defaultsAreTheDocumentedOnes() throws IOException {
         Settings settings = read(MINIMAL);
         assertThat(settings.dataDir()).isEqualTo(directory.resolve("data"));
-        assertThat(settings.http()).isEqualTo(new Settings.Http("127.0.0.1", 8080));
+        assertThat(settings.http()).isEqualTo(new HttpSettings("127.0.0.1", 8080, null, List.of()));
         assertThat(settings.jobs().get("shop"))
                 .isEqualTo(new JobSettings(
                         "shop",
