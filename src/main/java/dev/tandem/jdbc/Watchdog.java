@@ -115,14 +115,14 @@ public final class Watchdog {
         }
         if (one.isClosed()) {
             // The URL names a socket factory of its own, or no TCP address.
-            return links.track(link);
+            return links.admit(links.track(link));
         }
         watched.add(one);
         keepWatching();
         links.track(link);
         one.session = sessions.name(link);
         endAbandoned(link);
-        return link;
+        return links.admit(link);
     }
 
     public static DatabaseException hung(String node, Exception cause) {

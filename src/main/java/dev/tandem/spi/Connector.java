@@ -29,7 +29,8 @@ public interface Connector extends Site.Opener {
         return Found.ALL;
     }
 
-    private static Optional<Connector> own(NodeSettings node) {
+    /** Empty for a database that only copy and compare jobs, or Debezium, can use. */
+    static Optional<Connector> own(NodeSettings node) {
         return all().stream()
                 .filter(connector -> connector.urlPrefixes().stream().anyMatch(node.url()::startsWith))
                 .findFirst();

@@ -19,8 +19,13 @@ public interface Node extends AutoCloseable {
     /** Changes nothing on the node. */
     Inspection inspect(boolean readFrom, boolean writtenTo);
 
-    /** Keeps other daemons off the job until the node is closed. */
+    /** Keeps other processes off the job until the node is closed. Once the lease is lost, no connection can be opened. */
     void lease();
+
+    /** It takes over the connection of {@link #state}, so call this on a node that does nothing else. */
+    default Seat seat() {
+        throw new UnsupportedOperationException("only a node of Connector.own has locks");
+    }
 
     DataSource dataSource();
 

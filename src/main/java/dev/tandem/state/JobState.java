@@ -32,6 +32,10 @@ public record JobState(
 
     /** Empty for a node that keeps no state, or has none yet. */
     public static Optional<JobState> find(Node node) {
-        return node.keepsState() && node.hasState() ? Optional.of(of(node)) : Optional.empty();
+        if (!node.keepsState() || !node.hasState()) {
+            return Optional.empty();
+        }
+        StateSchema.requireKnownVersion(node);
+        return Optional.of(of(node));
     }
 }

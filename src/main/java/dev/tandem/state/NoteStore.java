@@ -13,6 +13,10 @@ public final class NoteStore {
         LINEAGE,
         /** The selection and the conflict policies under which the job last started. */
         SETTINGS,
+        /** The daemon that has the job's seat, or had it last. */
+        OWNER,
+        /** On a node that is written: who has paused the direction towards it. */
+        PAUSED,
         /** Why the job has let go of the logs. */
         DETACHED,
         /** On both nodes after a switchover, so that one's restore cannot undo it: a number that only grows, and the source's name. */

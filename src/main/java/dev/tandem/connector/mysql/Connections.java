@@ -161,6 +161,10 @@ final class Connections {
         links.onCut(cut);
     }
 
+    Links links() {
+        return links;
+    }
+
     void cutAll() {
         links.cutAll();
     }

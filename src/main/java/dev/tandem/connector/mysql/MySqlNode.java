@@ -12,6 +12,7 @@ import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
 import dev.tandem.spi.Retention;
+import dev.tandem.spi.Seat;
 import dev.tandem.spi.Sequences;
 import dev.tandem.spi.Snapshot;
 import dev.tandem.spi.TargetSession;
@@ -93,12 +94,12 @@ final class MySqlNode implements Node {
 
     @Override
     public void lease() {
-        if (control().one(Integer.class, "SELECT coalesce(get_lock(?, 2), 0)", "tandem job " + Quote.digest(stateKey()))
-                == 0) {
-            throw TandemException.temporary(
-                    "JOB_IN_USE",
-                    name() + ": another Tandem process is running job " + job.name() + "; stop the job there first");
-        }
+        new MySqlLocks(this).lease(connections.links());
+    }
+
+    @Override
+    public Seat seat() {
+        return new MySqlLocks(this).asSeat();
     }
 
     @Override

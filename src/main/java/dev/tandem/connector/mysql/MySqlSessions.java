@@ -38,7 +38,7 @@ final class MySqlSessions implements Sessions {
         return "is_used_lock('" + session + "')";
     }
 
-    private static void kill(Link link, String id) {
+    static void kill(Link link, String id) {
         try {
             link.execute("KILL " + id);
         } catch (DatabaseException e) {

@@ -126,6 +126,10 @@ final class Connections {
         }
     }
 
+    Links links() {
+        return links;
+    }
+
     void cutAll() {
         links.cutAll();
     }

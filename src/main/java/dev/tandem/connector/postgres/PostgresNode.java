@@ -6,13 +6,12 @@ import dev.tandem.jdbc.Link;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.SchemaObject;
 import dev.tandem.model.TableName;
-import dev.tandem.model.TandemException;
 import dev.tandem.spi.Capture;
 import dev.tandem.spi.Connector;
-import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
 import dev.tandem.spi.Retention;
+import dev.tandem.spi.Seat;
 import dev.tandem.spi.Sequences;
 import dev.tandem.spi.Snapshot;
 import dev.tandem.spi.TargetSession;
@@ -25,7 +24,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 
 /** One PostgreSQL database as one job uses it. */
 final class PostgresNode implements Node {
-    private static final int LEASE_CLASS = 0x54616e64;
+
     private static final Traits TRAITS = new Traits(Dialect.POSTGRESQL, true, true, true, "FOR SHARE");
 
     private final NodeSettings settings;
@@ -84,21 +83,12 @@ final class PostgresNode implements Node {
 
     @Override
     public void lease() {
-        try {
-            control()
-                    .jdbc()
-                    .queryForList(
-                            "SELECT pg_advisory_lock(?, ?)",
-                            LEASE_CLASS,
-                            job.name().hashCode());
-        } catch (DatabaseException e) {
-            throw e.kind() != DatabaseException.Kind.CONTENTION
-                    ? e
-                    : TandemException.temporary(
-                            "JOB_IN_USE",
-                            name() + ": another Tandem process is running job " + job.name()
-                                    + "; stop the job there first");
-        }
+        new PostgresLocks(control(), name(), job).lease(connections.links());
+    }
+
+    @Override
+    public Seat seat() {
+        return new PostgresLocks(control(), name(), job).asSeat();
     }
 
     @Override
