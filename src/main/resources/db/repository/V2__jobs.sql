@@ -19,3 +19,9 @@ CREATE TABLE job_run (
     report     text    NOT NULL,
     PRIMARY KEY (job, number)
 );
+
+-- The daemon that keeps a copy or compare job's schedule, in JSON.
+CREATE TABLE job_owner (
+    job   text PRIMARY KEY,
+    owner text NOT NULL
+);

@@ -1,19 +1,12 @@
 package dev.tandem.app;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tandem.config.Settings;
+import dev.tandem.config.SettingsFile;
 import dev.tandem.job.DataDirectory;
 import dev.tandem.job.Jobs;
 import dev.tandem.model.TandemException;
-import dev.tandem.web.ConflictsController;
-import dev.tandem.web.DataController;
-import dev.tandem.web.DdlController;
-import dev.tandem.web.DefinitionsController;
-import dev.tandem.web.JobMetrics;
-import dev.tandem.web.JobsController;
-import dev.tandem.web.JobsHealth;
-import dev.tandem.web.Problems;
-import dev.tandem.web.RecoveryController;
-import dev.tandem.web.TokenFilter;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -21,63 +14,45 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.nio.channels.FileLock;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.bridge.SLF4JBridgeHandler;
-import org.springframework.boot.SpringApplication;
-import org.springframework.boot.SpringBootConfiguration;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.logging.LoggingSystem;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.annotation.Import;
-import org.springframework.core.env.MapPropertySource;
 
 /** Runs the jobs, and the HTTP server beside them. */
-@SpringBootConfiguration(proxyBeanMethods = false)
-@EnableAutoConfiguration
-@Import({
-    JobsController.class,
-    DefinitionsController.class,
-    DdlController.class,
-    ConflictsController.class,
-    RecoveryController.class,
-    DataController.class,
-    Problems.class,
-    JobsHealth.class,
-    JobMetrics.class
-})
 final class Daemon {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
 
     private Daemon() {}
 
-    static void run(Settings settings) {
+    static void run(SettingsFile file) {
+        Settings settings = file.settings();
+        if (file.logsJson()) {
+            JsonLog.turnOn();
+        }
         DataDirectory data = new DataDirectory(settings.dataDir());
         InetAddress address = resolve(settings.http().address());
         Jobs jobs = new Jobs(settings);
         try (FileLock lock = data.claim()) {
             requireFreePort(address, settings.http().port());
-            // Before Spring, which takes seconds to start.
-            jobs.startAll();
-            ConfigurableApplicationContext context = serve(settings, jobs, new TokenFilter(data.token()));
-            URI api = new URI(
-                    "http",
-                    null,
-                    (address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address).getHostAddress(),
-                    context.getEnvironment().getRequiredProperty("local.server.port", Integer.class),
-                    null,
-                    null,
-                    null);
-            data.announce(api);
-            LOG.info("Listening on {}", api);
+            Reloads reloads = new Reloads(jobs, file.path());
+            reloads.onHangUp();
+            // The jobs start before Spring does, which takes seconds, and must end well from then on.
             CompletableFuture<Boolean> ending = new CompletableFuture<>();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 jobs.close();
-                context.close();
                 ending.complete(lock.isValid());
             }));
+            jobs.startAll();
+            int port = HttpServer.start(jobs, data.token())
+                    .getEnvironment()
+                    .getRequiredProperty("local.server.port", Integer.class);
+            URI api = url(address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address, port);
+            advertise(jobs, address, port);
+            if (file.isWatched()) {
+                reloads.onChange();
+            }
+            data.announce(api);
+            LOG.info("Listening on {}", api);
             ending.join();
         } catch (IOException | URISyntaxException e) {
             throw new IllegalStateException(e);
@@ -107,27 +82,22 @@ final class Daemon {
         }
     }
 
-    private static ConfigurableApplicationContext serve(Settings settings, Jobs jobs, TokenFilter tokenFilter) {
-        // logback.xml holds for every verb, so Spring must not set logging up again.
-        System.setProperty(LoggingSystem.SYSTEM_PROPERTY, LoggingSystem.NONE);
-        SLF4JBridgeHandler.removeHandlersForRootLogger();
-        SLF4JBridgeHandler.install();
-        SpringApplication application = new SpringApplication(Daemon.class);
-        application.setRegisterShutdownHook(false);
-        application.addInitializers(context -> {
-            context.getEnvironment()
-                    .getPropertySources()
-                    .addFirst(new MapPropertySource(
-                            "tandem.yml",
-                            Map.of(
-                                    "server.address",
-                                    settings.http().address(),
-                                    "server.port",
-                                    settings.http().port())));
+    private static URI url(InetAddress address, int port) throws URISyntaxException {
+        return new URI("http", null, address.getHostAddress(), port, null, null, null);
+    }
 
-            context.getBeanFactory().registerSingleton("jobs", jobs);
-            context.getBeanFactory().registerSingleton("tokenFilter", tokenFilter);
-        });
-        return application.run("--spring.config.location=classpath:daemon.properties");
+    private static void advertise(Jobs jobs, InetAddress listening, int port) throws URISyntaxException {
+        InetAddress machine;
+        try {
+            machine = InetAddress.getLocalHost();
+        } catch (UnknownHostException e) {
+            machine = InetAddress.getLoopbackAddress();
+        }
+        jobs.peers()
+                .advertise(
+                        machine.getHostName(),
+                        requireNonNullElse(
+                                jobs.settings().http().advertised(),
+                                url(listening.isAnyLocalAddress() ? machine : listening, port)));
     }
 }

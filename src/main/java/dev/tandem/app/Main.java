@@ -24,9 +24,9 @@ public final class Main {
         System.setProperty(INFO_ECHO, "OFF");
         System.exit(new TandemCommand(
                         System.getenv(),
-                        settings -> {
+                        file -> {
                             System.clearProperty(INFO_ECHO);
-                            Daemon.run(settings);
+                            Daemon.run(file);
                         },
                         System.in,
                         writer(System.out),

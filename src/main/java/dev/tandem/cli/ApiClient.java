@@ -2,8 +2,8 @@ package dev.tandem.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tandem.job.Check;
 import dev.tandem.job.ConflictOperations;
-import dev.tandem.job.DataDirectory;
 import dev.tandem.job.DataOperations;
 import dev.tandem.job.DdlOperations;
 import dev.tandem.job.JobOperations;
@@ -11,12 +11,14 @@ import dev.tandem.job.JobStatus;
 import dev.tandem.job.Operations;
 import dev.tandem.job.Problem;
 import dev.tandem.job.Recovery;
+import dev.tandem.job.Reloaded;
 import dev.tandem.job.Teardown;
 import dev.tandem.job.WaitResult;
 import dev.tandem.model.TandemException;
 import dev.tandem.replicate.Resync;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
@@ -28,15 +30,15 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** {@link Operations} on the daemon that owns a data directory. */
+/** {@link Operations} on a daemon. */
 final class ApiClient implements Operations {
-    static final String NO_DAEMON = "NO_DAEMON";
+
     private static final int CONNECT_MILLIS = 5000;
 
-    private final DataDirectory data;
+    private final Server server;
 
-    ApiClient(DataDirectory data) {
-        this.data = data;
+    ApiClient(Server server) {
+        this.server = server;
     }
 
     @Override
@@ -139,14 +141,16 @@ final class ApiClient implements Operations {
 
     /** The JDK's older client starts in a fraction of the newer one's time, which is most of a command's. */
     <T> T exchange(String method, String path, byte[] bytes, Reply<T> reply) {
-        URI api = data.address().orElseThrow(this::noDaemon);
+        URI api = server.address();
         try {
-            HttpURLConnection connection =
-                    (HttpURLConnection) api.resolve("/api/v1" + path).toURL().openConnection(Proxy.NO_PROXY);
+            HttpURLConnection connection = (HttpURLConnection)
+                    URI.create(api + "/api/v1" + path).toURL().openConnection(Proxy.NO_PROXY);
             connection.setRequestMethod(method);
             connection.setConnectTimeout(CONNECT_MILLIS);
             connection.setInstanceFollowRedirects(false);
-            connection.setRequestProperty("Authorization", "Bearer " + data.token());
+            connection.setRequestProperty("Authorization", "Bearer " + server.token());
+            connection.setRequestProperty(
+                    "Tandem-Caller", System.getProperty("user.name").replaceAll("[^\\w.@-]", "_"));
             connection.setRequestProperty("Accept", "application/json");
             if (method.equals("POST")) {
                 // With a fixed length, the client never sends a request a second time by itself.
@@ -160,23 +164,47 @@ final class ApiClient implements Operations {
             if (status == HttpURLConnection.HTTP_OK) {
                 return reply.read(connection.getInputStream());
             }
-            InputStream body = connection.getErrorStream();
-            JsonNode problem = JsonMapper.shared().readTree(body == null ? InputStream.nullInputStream() : body);
             if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
-                throw noDaemon();
+                throw server.wrongToken();
             }
-            throw problem.has("nature")
-                    ? JsonMapper.shared().treeToValue(problem, Problem.class).toException()
-                    : TandemException.refused(
-                            "API_ERROR", api + " answered with HTTP status " + status + "; see the daemon's log");
-        } catch (IOException | JacksonException e) {
-            throw noDaemon();
+            InputStream body = connection.getErrorStream();
+            JsonNode problem = JsonMapper.shared()
+                    .readTree(
+                            body == null
+                                            || !String.valueOf(connection.getContentType())
+                                                    .contains("json")
+                                    ? InputStream.nullInputStream()
+                                    : body);
+            if (problem.has("nature")) {
+                throw JsonMapper.shared().treeToValue(problem, Problem.class).toException();
+            }
+            throw status == HttpURLConnection.HTTP_INTERNAL_ERROR
+                    ? TandemException.refused(
+                            "API_ERROR", api + " answered with HTTP status " + status + "; see the daemon's log")
+                    : server.silent("HTTP status " + status);
+        } catch (HttpRetryException e) {
+            throw e.responseCode() == HttpURLConnection.HTTP_UNAUTHORIZED
+                    ? server.wrongToken()
+                    : server.silent("HTTP status " + e.responseCode());
+        } catch (IOException e) {
+            throw server.silent(e.toString());
+        } catch (JacksonException e) {
+            throw server.silent("the reply is not Tandem's, or was cut off");
         }
     }
 
-    private TandemException noDaemon() {
-        return TandemException.temporary(
-                NO_DAEMON,
-                "no daemon answers for data-dir " + data + "; start one with 'tandem run', or name its file with -c");
+    @Override
+    public JobStatus pause(String job, @Nullable String from, boolean paused) {
+        return call("POST", path(job) + (paused ? "/pause?" : "/resume?") + parameter("from", from), JobStatus.class);
+    }
+
+    @Override
+    public Reloaded reload() {
+        return call("POST", "/reload", Reloaded.class);
+    }
+
+    @Override
+    public Check.Report check() {
+        return call("GET", "/check", Check.Report.class);
     }
 }

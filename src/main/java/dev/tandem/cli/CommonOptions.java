@@ -1,6 +1,7 @@
 package dev.tandem.cli;
 
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -14,6 +15,23 @@ final class CommonOptions {
             scope = CommandLine.ScopeType.INHERIT,
             description = "The configuration file. Default: tandem.yml")
     Path file = DEFAULT_FILE;
+
+    @Option(
+            names = "--server",
+            paramLabel = "URL",
+            scope = CommandLine.ScopeType.INHERIT,
+            description =
+                    "Ask this daemon, with the token in TANDEM_TOKEN. Default: TANDEM_SERVER, or else the daemon of the configuration file")
+    @Nullable
+    String server;
+
+    @Option(
+            names = "--token-file",
+            paramLabel = "FILE",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "With --server: read the token from here.")
+    @Nullable
+    Path tokenFile;
 
     @Option(names = "--json", scope = CommandLine.ScopeType.INHERIT, description = "Print the result as JSON.")
     boolean json;

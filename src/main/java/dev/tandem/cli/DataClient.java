@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tandem.job.DataOperations;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@link DataOperations} on a daemon. */
@@ -44,5 +45,10 @@ final class DataClient implements DataOperations {
     @Override
     public void script(String id, OutputStream out) {
         api.exchange("GET", "/comparisons/" + id + "/script", new byte[0], in -> in.transferTo(out));
+    }
+
+    @Override
+    public List<Task> recent(String job) {
+        return List.of(api.call("GET", ApiClient.path(job) + "/comparisons", Task[].class));
     }
 }

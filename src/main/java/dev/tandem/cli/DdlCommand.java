@@ -5,8 +5,6 @@ import static dev.tandem.cli.TandemCommand.FINDINGS;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.Times;
-import dev.tandem.ddl.parse.DdlParser;
-import dev.tandem.ddl.translate.Translator;
 import dev.tandem.job.DdlHistory;
 import dev.tandem.job.JobStatus;
 import dev.tandem.job.WaitResult;
@@ -17,7 +15,6 @@ import dev.tandem.model.Lines;
 import dev.tandem.model.RecordView;
 import dev.tandem.model.TandemException;
 import dev.tandem.pipeline.Decision;
-import dev.tandem.pipeline.ScriptPlan;
 import dev.tandem.pipeline.ScriptRun;
 import dev.tandem.spi.Connector;
 import java.nio.file.Path;
@@ -77,7 +74,7 @@ final class DdlCommand {
                     Path file) {
         Dialect from = Dialect.named(dialect);
         DefaultRule defaults = options.defaults().orElseGet(root::defaults);
-        return root.scriptPrinter().split(DdlParser.parse(root.script(file), from, defaults), from) ? CLEAN : FINDINGS;
+        return root.scriptPrinter().split(root.script(file), from, defaults) ? CLEAN : FINDINGS;
     }
 
     @Command(
@@ -91,11 +88,9 @@ final class DdlCommand {
                     Path file) {
         Dialect from = Dialect.named(dialect);
         Connector connector = Connector.of(Dialect.named(target));
-        ScriptPlan plan = new ScriptPlan(from, new Translator(from, connector.dialect()), connector);
+
         DefaultRule defaults = options.defaults().orElseGet(root::defaults);
-        return root.scriptPrinter().translate(DdlParser.parse(root.script(file), from, defaults), plan)
-                ? CLEAN
-                : FINDINGS;
+        return root.scriptPrinter().translate(root.script(file), from, connector, defaults) ? CLEAN : FINDINGS;
     }
 
     @Command(

@@ -17,7 +17,9 @@ final class StatusText {
 
     static List<String> of(JobStatus job) {
         List<String> lines = new ArrayList<>();
-        lines.add(job.name() + ": " + job.state().label() + (job.problem().isEmpty() ? "" : ". " + job.problem()));
+        lines.add(job.name() + ": " + job.state().label()
+                + (job.daemon() == null || job.state() == JobStatus.State.STANDBY ? "" : " on " + job.daemon())
+                + (job.problem().isEmpty() ? "" : ". " + job.problem()));
         DdlReport compared = job.run() == null ? job.mismatch() : job.run().ddl();
         lines.addAll(compared == null ? List.of() : DdlReportText.differences(compared));
         lines.addAll(job.run() == null ? List.of() : RunText.of(job.run()));

@@ -3,7 +3,6 @@ package dev.tandem.cli;
 import dev.tandem.config.AdHoc;
 import dev.tandem.config.Durations;
 import dev.tandem.config.NodeSettings;
-import dev.tandem.config.Settings;
 import dev.tandem.config.SettingsFile;
 import dev.tandem.ddl.text.ScriptText;
 import dev.tandem.info.InfoLine;
@@ -13,11 +12,15 @@ import dev.tandem.job.JobStatus;
 import dev.tandem.job.Jobs;
 import dev.tandem.job.Operations;
 import dev.tandem.job.Problem;
+import dev.tandem.job.Reloaded;
+import dev.tandem.job.ScriptPrinter;
 import dev.tandem.job.Teardown;
+import dev.tandem.job.Version;
 import dev.tandem.job.WaitResult;
 import dev.tandem.model.DefaultRule;
 import dev.tandem.model.Lines;
 import dev.tandem.model.TandemException;
+import dev.tandem.replicate.DirectionStatus;
 import dev.tandem.replicate.Resync;
 import dev.tandem.schema.compare.DdlMismatch;
 import dev.tandem.schema.compare.DdlReport;
@@ -32,6 +35,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -48,7 +52,11 @@ import tools.jackson.databind.json.JsonMapper;
 @Command(
         name = "tandem",
         description = "Keeps databases in step while both take writes, schema changes included.",
+        versionProvider = TandemCommand.Versions.class,
         subcommands = {
+            InitCommand.class,
+            FlowCommands.Pause.class,
+            FlowCommands.Resume.class,
             JobCommand.class,
             CompareCommand.class,
             SyncCommand.class,
@@ -61,9 +69,11 @@ import tools.jackson.databind.json.JsonMapper;
         footer = {
             "",
             "Examples:",
+            "  tandem init --source postgres://tandem@db1/shop --target mysql://tandem@db2/shop",
             "  tandem check --sql -c tandem.yml",
             "  tandem run",
             "  tandem wait shop --timeout 5m",
+            "  tandem status --server https://tandem.example.com",
             "  tandem job move -f datamover.xml",
             "  tandem compare data shop",
             "  tandem resync shop orders --from east",
@@ -76,11 +86,21 @@ public final class TandemCommand {
     static final int FAILURE = 2;
     private static final Duration POLL = Duration.ofMillis(50);
 
+    static final class Versions implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"tandem " + Version.current()};
+        }
+    }
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
     @Mixin
     private final CommonOptions options = new CommonOptions();
 
     private final Map<String, String> environment;
-    private final Consumer<Settings> daemon;
+    private final Consumer<SettingsFile> daemon;
     private final InputStream in;
     private final PrintWriter out;
     private final PrintWriter err;
@@ -88,7 +108,7 @@ public final class TandemCommand {
     /** {@code daemon} runs the jobs, and returns when the process is told to end. */
     public TandemCommand(
             Map<String, String> environment,
-            Consumer<Settings> daemon,
+            Consumer<SettingsFile> daemon,
             InputStream in,
             PrintWriter out,
             PrintWriter err) {
@@ -141,7 +161,17 @@ public final class TandemCommand {
     }
 
     Operations daemon() {
-        return new ApiClient(new DataDirectory(file().dataDir()));
+        return new ApiClient(remote().<Server>map(url -> Server.Remote.of(url, options.tokenFile, environment))
+                .orElseGet(() -> new Server.Local(new DataDirectory(file().dataDir()))));
+    }
+
+    private Optional<String> remote() {
+        return Optional.ofNullable(options.server)
+                .or(() -> Optional.ofNullable(environment.get("TANDEM_SERVER")).filter(url -> !url.isBlank()));
+    }
+
+    Path configurationFile() {
+        return options.file;
     }
 
     /** Works through the daemon if one answers, and otherwise in this process. Nothing is done twice. */
@@ -150,7 +180,7 @@ public final class TandemCommand {
         try {
             operations.status();
         } catch (TandemException e) {
-            if (!e.code().equals(ApiClient.NO_DAEMON)) {
+            if (!e.code().equals(Server.NO_DAEMON) || remote().isPresent()) {
                 throw e;
             }
             try (Jobs jobs = inProcess()) {
@@ -220,7 +250,19 @@ public final class TandemCommand {
 
     @Command(name = "run", description = "Run the daemon: start every job and serve HTTP.")
     int run() {
-        daemon.accept(file().settings());
+        daemon.accept(file());
+        return CLEAN;
+    }
+
+    @Command(
+            name = "reload",
+            description = "Have the daemon read its configuration again. Only the jobs that have changed restart.")
+    int reload() {
+        Reloaded reloaded = daemon().reload();
+        print(
+                reloaded,
+                Stream.concat(Stream.of("Reloaded."), reloaded.lines().stream().map("  "::concat))
+                        .toList());
         return CLEAN;
     }
 
@@ -228,7 +270,9 @@ public final class TandemCommand {
     int check(
             @Option(names = "--sql", description = "Print the fixes as the administrator's one-time script.")
                     boolean sql) {
-        Check.Report report = Check.run(file().settings().jobs().values());
+        Check.Report report = remote().isPresent()
+                ? daemon().check()
+                : Check.run(file().settings().jobs().values());
         if (sql && !options.json) {
             CheckText.script(report).forEach(out::println);
         } else {
@@ -272,7 +316,10 @@ public final class TandemCommand {
                                 result.caughtUp()
                                         ? "Caught up, but "
                                                 + (result.job().healthy()
-                                                        ? "DDL events wait for a decision."
+                                                        ? result.job().directions().stream()
+                                                                        .anyMatch(DirectionStatus::paused)
+                                                                ? "the job is paused."
+                                                                : "DDL events wait for a decision."
                                                         : "tables are out of sync.")
                                         : "Timed out after " + timeout + "."));
         lines.addAll(StatusText.of(result.job()));
@@ -286,14 +333,15 @@ public final class TandemCommand {
                         "BAD_USAGE", option + " must be a length of time such as 500ms, 90s or 5m"));
     }
 
-    /** The daemon may still be starting, or be restarted meanwhile. */
+    /** The daemon may still be starting, be restarted meanwhile, or be about to take over. */
     private WaitResult awaitWithDaemon(String job, Instant deadline) {
         Operations operations = daemon();
         while (true) {
             try {
                 return operations.await(job, Collections.max(List.of(Duration.between(Instant.now(), deadline), POLL)));
             } catch (TandemException e) {
-                if (!e.code().equals(ApiClient.NO_DAEMON) || Instant.now().isAfter(deadline)) {
+                if (!Set.of(Server.NO_DAEMON, "JOB_ELSEWHERE").contains(e.code())
+                        || Instant.now().isAfter(deadline)) {
                     throw e;
                 }
                 LockSupport.parkNanos(POLL.toNanos());

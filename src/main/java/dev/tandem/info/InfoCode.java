@@ -10,6 +10,8 @@ public enum InfoCode {
     JOB_RETRYING("103W", Group.GENERAL),
     JOB_FAILED("104E", Group.GENERAL),
     PATTERN_UNMATCHED("105W", Group.GENERAL),
+    STANDING_BY("106I", Group.GENERAL),
+    TAKING_OVER("107I", Group.GENERAL),
     DDL_ERROR_SUPPRESSED("110E", Group.GENERAL),
     DDL_NOT_FORWARDED("111W", Group.GENERAL),
     DDL_DIFFERS("112W", Group.GENERAL),
@@ -25,6 +27,7 @@ public enum InfoCode {
     JOB_DETACHED("141E", Group.GENERAL),
     JOB_REJOINED("142I", Group.GENERAL),
     SWITCHED_OVER("143I", Group.GENERAL),
+    OPERATOR_ACTION("150I", Group.GENERAL),
     DDL_APPLIED("201I", Group.DDL),
     DDL_ALREADY_THERE("202I", Group.DDL),
     DDL_RECORDED("203I", Group.DDL),
@@ -58,6 +61,14 @@ public enum InfoCode {
 
     public String code() {
         return code;
+    }
+
+    public boolean isWarning() {
+        return code.endsWith("W");
+    }
+
+    public boolean isError() {
+        return code.endsWith("E");
     }
 
     Group group() {

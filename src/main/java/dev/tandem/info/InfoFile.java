@@ -9,11 +9,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +35,7 @@ public final class InfoFile {
     private final InfoSettings settings;
     private final Consumer<List<InfoLine>> copy;
     private final Map<InfoCode, Long> counts = new ConcurrentHashMap<>();
+    private final Map<String, Instant> latest = new ConcurrentHashMap<>();
 
     /** Every entry also goes to the log and to {@code copy}, whether or not its group goes into the file. */
     public InfoFile(Path dataDir, String job, InfoSettings settings, Consumer<List<InfoLine>> copy) {
@@ -44,6 +49,15 @@ public final class InfoFile {
         write("-", List.of(InfoEntry.now(code, text)));
     }
 
+    /** For what must happen whether or not the file can be written. */
+    public void writeIfPossible(InfoCode code, String text) {
+        try {
+            write(code, text);
+        } catch (TandemException e) {
+            LOG.debug("{}", e.getMessage());
+        }
+    }
+
     public synchronized void write(String direction, List<InfoEntry> entries) {
         if (entries.isEmpty()) {
             return;
@@ -53,8 +67,13 @@ public final class InfoFile {
         for (InfoEntry entry : entries) {
             InfoLine line = InfoLine.of(job, direction, entry);
             lines.add(line);
-            LOG.atLevel(levelOf(entry.code())).log("{} {} {}: {}", job, line.direction(), line.code(), line.text());
+            LOG.atLevel(levelOf(entry.code()))
+                    .addKeyValue("job", job)
+                    .addKeyValue("direction", line.direction())
+                    .addKeyValue("code", line.code())
+                    .log("{} {} {}: {}", job, line.direction(), line.code(), line.text());
             counts.merge(entry.code(), 1L, Long::sum);
+            recall(line.code(), Instant.now());
             if (settings.groups().contains(entry.code().group())) {
                 written.add(settings.json() ? JsonMapper.shared().writeValueAsString(line) : line.toString());
             }
@@ -106,7 +125,16 @@ public final class InfoFile {
         return byCode;
     }
 
+    /** Takes note that an entry with this code was written then, perhaps by an earlier process. */
+    public void recall(String code, Instant time) {
+        latest.merge(code, time, BinaryOperator.maxBy(Comparator.naturalOrder()));
+    }
+
+    public Optional<Instant> latest(InfoCode code) {
+        return Optional.ofNullable(latest.get(code.code()));
+    }
+
     private static Level levelOf(InfoCode code) {
-        return code.code().endsWith("I") ? Level.INFO : code.code().endsWith("W") ? Level.WARN : Level.ERROR;
+        return code.isError() ? Level.ERROR : code.isWarning() ? Level.WARN : Level.INFO;
     }
 }

@@ -4,7 +4,6 @@ import dev.tandem.compare.Comparison;
 import dev.tandem.compare.Replicator;
 import dev.tandem.config.JobDefinition;
 import dev.tandem.config.JobSettings;
-import dev.tandem.config.Schedule;
 import dev.tandem.copy.Comparisons;
 import dev.tandem.copy.Copy;
 import dev.tandem.copy.Progress;
@@ -69,16 +68,18 @@ final class BatchRunner implements Runner {
     private final History history;
     private final InfoFile info;
     private final Supplier<Comparison> comparisons;
-    private final Instant known = Instant.now();
+    private final Optional<Timetable> timetable;
     private volatile @Nullable Run current;
-    private volatile @Nullable Instant next;
 
     BatchRunner(
             JobSettings job,
             @Nullable JobDefinition definition,
             Path dataDir,
             Repository repository,
+            Leases leases,
             Supplier<List<Replicator>> replicators) {
+        this.timetable = Optional.ofNullable(job.schedule())
+                .map(schedule -> new Timetable(job, schedule, repository.jobs(), leases));
         this.comparisons = () -> new Comparison(job, job.compare(), dataDir, replicators.get());
         this.job = job;
         this.definition = definition;
@@ -105,34 +106,40 @@ final class BatchRunner implements Runner {
 
     @Override
     public void activate() {
-        next = job.schedule() == null ? null : job.schedule().after(Instant.now());
+        timetable.ifPresent(Timetable::keep);
+    }
+
+    @Override
+    public boolean isElsewhere() {
+        return owner().isPresent();
+    }
+
+    @Override
+    public Optional<Owner> owner() {
+        return timetable.flatMap(Timetable::other);
     }
 
     boolean isSuspended() {
-        return job.schedule() != null && next == null;
+        return timetable.filter(Timetable::isSuspended).isPresent();
     }
 
     /** A time that comes while the job runs is passed over. */
     void tick() {
-        Instant due = next;
-        if (due != null && !Instant.now().isBefore(due)) {
-            activate();
-            CompletableFuture.runAsync(() -> start(false, true), task -> new Thread(task, job.name()).start())
-                    .exceptionally(failure -> {
-                        if (failure.getCause() instanceof TandemException refusal
-                                && refusal.code().equals("JOB_RUNNING")) {
-                            note(List.of(InfoEntry.now(
-                                    InfoCode.RUN_PASSED_OVER,
-                                    "the run at " + due + " is left out, since another has not ended")));
-                        } else {
-                            LOG.warn(
-                                    "{}: the run at {} has not started: {}",
-                                    job.name(),
-                                    due,
-                                    String.valueOf(failure.getCause()));
-                        }
-                        return null;
-                    });
+        timetable.flatMap(Timetable::due).ifPresent(due -> new Thread(() -> runAt(due), job.name()).start());
+    }
+
+    private void runAt(Instant due) {
+        try {
+            if (timetable.orElseThrow().isOursToRun()) {
+                start(false, true);
+            }
+        } catch (RuntimeException e) {
+            if (e instanceof TandemException refusal && refusal.code().equals("JOB_RUNNING")) {
+                note(List.of(InfoEntry.now(
+                        InfoCode.RUN_PASSED_OVER, "the run at " + due + " is left out, since another has not ended")));
+            } else {
+                LOG.warn("{}: the run at {} has not started: {}", job.name(), due, String.valueOf(e));
+            }
         }
     }
 
@@ -278,7 +285,7 @@ final class BatchRunner implements Runner {
                 failure == null
                         ? RunReport.State.DONE
                         : run.stopping ? RunReport.State.STOPPED : RunReport.State.FAILED,
-                failure == null || run.stopping ? null : JobRunner.explained(failure));
+                failure == null || run.stopping ? null : Failures.explained(failure));
         try (Copy copy = run.copy) {
             if (recorded) {
                 note(RunEntries.of(report));
@@ -320,17 +327,7 @@ final class BatchRunner implements Runner {
         try {
             return statusOf(last());
         } catch (TandemException e) {
-            return new JobStatus(
-                    job.name(),
-                    job.kind(),
-                    JobStatus.State.RETRYING,
-                    e.getMessage(),
-                    info.counts(),
-                    List.of(),
-                    null,
-                    null,
-                    null,
-                    List.of());
+            return JobStatus.of(job.name(), job.kind(), JobStatus.State.RETRYING, e, info.counts());
         }
     }
 
@@ -350,22 +347,15 @@ final class BatchRunner implements Runner {
                 info.counts(),
                 List.of(),
                 last.orElse(null),
-                job.schedule() == null ? null : timing(job.schedule(), state == JobStatus.State.RUNNING),
+                timetable
+                        .map(times -> times.timing(state == JobStatus.State.RUNNING))
+                        .orElse(null),
                 null,
-                List.of());
-    }
-
-    /** A job is overdue from the first time in its schedule after its last good run. One that runs has until the time after that. */
-    private JobStatus.Timing timing(Schedule schedule, boolean running) {
-        Instant due = schedule.after(store.lastDone(job.name())
-                .or(() -> store.edit(job.name()).map(JobStore.Edit::time))
-                .orElse(known));
-        Instant now = Instant.now();
-        boolean inTime = now.isBefore(running ? schedule.after(due) : due);
-        return new JobStatus.Timing(
-                schedule.cron() + " " + schedule.zone(),
-                next,
-                inTime ? 0 : Duration.between(due, now).toMillis() / 1000.0);
+                List.of(),
+                timetable
+                        .filter(Timetable::isAnothers)
+                        .map(times -> times.other().map(Owner::label).orElse("another daemon"))
+                        .orElse(null));
     }
 
     @Override
@@ -389,8 +379,8 @@ final class BatchRunner implements Runner {
 
     /** Ends this process's run, and the schedule. */
     @Override
-    public void stop() {
-        next = null;
+    public void retire() {
+        timetable.ifPresent(Timetable::suspend);
         Run run = current;
         if (run != null && !run.ended.isDone()) {
             run.stop();
@@ -399,8 +389,12 @@ final class BatchRunner implements Runner {
     }
 
     /** Also a run of another process. */
-    void stopAnywhere() {
-        stop();
+    @Override
+    public void stop() {
+        if (timetable.filter(Timetable::isAnothers).isPresent()) {
+            throw Owner.elsewhere(job.name(), owner());
+        }
+        retire();
         store.askToStop(job.name());
         await(STOP_PATIENCE);
     }

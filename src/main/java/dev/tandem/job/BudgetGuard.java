@@ -59,7 +59,7 @@ final class BudgetGuard implements AutoCloseable {
                     try {
                         work.run();
                     } catch (RuntimeException e) {
-                        LOG.debug("{}: {}", job.name(), JobRunner.explained(e).getMessage());
+                        LOG.debug("{}: {}", job.name(), Failures.explained(e).getMessage());
                     }
                 },
                 EVERY.toMillis(),
@@ -87,7 +87,9 @@ final class BudgetGuard implements AutoCloseable {
             runner.completeDetachment();
         }
         long before = whenRunning.computeIfAbsent(node.name(), name -> kept.bytes());
-        if (runner.state() == JobStatus.State.RUNNING) {
+        // On a standby, the log is another daemon's care.
+        if (runner.state() == JobStatus.State.STANDBY
+                || runner.running().filter(run -> !run.isPaused()).isPresent()) {
             whenRunning.put(node.name(), kept.bytes());
         } else if (kept.bytes() > budget
                 && kept.bytes() > before + budget / 10
@@ -112,7 +114,9 @@ final class BudgetGuard implements AutoCloseable {
                                 * (Duration.between(oldest.time(), now).toMillis() / 1000.0)
                                 / (bytes - oldest.bytes()));
         Usage before = usage.put(of, current);
-        if (current.isHalfUsed() && (before == null || !before.isHalfUsed())) {
+        if (current.isHalfUsed()
+                && runner.state() != JobStatus.State.STANDBY
+                && (before == null || !before.isHalfUsed())) {
             runner.info().write(InfoCode.BUDGET_HALF_USED, current + "; get the job to catch up, or raise its budget");
         }
     }

@@ -14,6 +14,7 @@ import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Finding;
 import dev.tandem.spi.Inspection;
 import dev.tandem.spi.Node;
+import dev.tandem.state.StateSchema;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -97,6 +98,9 @@ public final class Check {
         try {
             Inspection inspection = Prerequisites.inspect(job, node, isSource);
             findings.addAll(inspection.findings());
+            if (inspection.findings().isEmpty()) {
+                StateSchema.requireKnown(node);
+            }
             return Optional.of(inspection);
         } catch (DatabaseException e) {
             findings.add(finding(node.name(), e.code(), e.reason()));

@@ -6,6 +6,7 @@ import dev.tandem.compare.SyncReport;
 import dev.tandem.model.DataReport;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Comparing and repairing rows. Each takes as long as the tables need, so it is begun, and then followed by its id. */
@@ -29,6 +30,9 @@ public interface DataOperations {
     Task await(String id, Duration timeout);
 
     Task stop(String id);
+
+    /** Those of a job that the daemon remembers, the newest first. */
+    List<Task> recent(String job);
 
     /** Hands over the statements of a sync that was asked for a script. */
     void script(String id, OutputStream out);

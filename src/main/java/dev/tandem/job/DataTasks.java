@@ -18,6 +18,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,8 @@ public final class DataTasks implements DataOperations, AutoCloseable {
     record Subject(JobSettings job, Function<Boolean, List<Replicator>> replicators, Consumer<List<InfoEntry>> info) {}
 
     private record Running(
+            String job,
+            Instant began,
             Comparison comparison,
             CompletableFuture<Task> end,
             @Nullable Path script) {}
@@ -67,7 +71,7 @@ public final class DataTasks implements DataOperations, AutoCloseable {
     public Task compare(String job, String settings, boolean resume) {
         Subject subject = subjects.apply(job);
         Comparison comparison = comparison(subject, settings, false);
-        return begin(comparison, null, id -> {
+        return begin(job, comparison, null, id -> {
             DataReport report = comparison.compare(resume);
             return new Task(id, true, comparison.progress(), null, report, null);
         });
@@ -79,7 +83,13 @@ public final class DataTasks implements DataOperations, AutoCloseable {
         boolean fromSource = subject.job().node(from).equals(subject.job().source());
         Comparison comparison = comparison(subject, settings, execute);
         Path file = script ? Comparison.newScript(dataDir) : null;
-        return begin(comparison, file, id -> {
+        if (execute) {
+            subject.info()
+                    .accept(List.of(InfoEntry.now(
+                            InfoCode.OPERATOR_ACTION,
+                            Caller.name() + ": sync --from " + subject.job().node(from))));
+        }
+        return begin(job, comparison, file, id -> {
             SyncReport report;
             try {
                 report = comparison.sync(new SyncOrder(fromSource, execute, file));
@@ -97,7 +107,8 @@ public final class DataTasks implements DataOperations, AutoCloseable {
         });
     }
 
-    private synchronized Task begin(Comparison comparison, @Nullable Path script, Function<String, Task> work) {
+    private synchronized Task begin(
+            String job, Comparison comparison, @Nullable Path script, Function<String, Task> work) {
         List<String> ended =
                 tasks.keySet().stream().filter(id -> get(id).end().isDone()).toList();
         if (tasks.size() - ended.size() >= MOST_RUNNING) {
@@ -108,22 +119,35 @@ public final class DataTasks implements DataOperations, AutoCloseable {
         ended.stream()
                 .limit(Math.max(0, ended.size() - MOST_REMEMBERED))
                 .forEach(id -> delete(requireNonNull(tasks.remove(id)).script()));
-        String id = UUID.randomUUID().toString();
+        // By the job's name, any daemon finds the one that has the task.
+        String id = job + "." + UUID.randomUUID();
         tasks.put(
                 id,
                 new Running(
+                        job,
+                        Instant.now(),
                         comparison,
                         CompletableFuture.supplyAsync(() -> work.apply(id), task -> new Thread(task, "compare").start())
                                 .exceptionally(failure -> new Task(
                                         id,
                                         true,
                                         comparison.progress(),
-                                        Problem.of(
-                                                JobRunner.explained(requireNonNullElse(failure.getCause(), failure))),
+                                        Problem.of(Failures.explained(requireNonNullElse(failure.getCause(), failure))),
                                         null,
                                         null)),
                         script));
         return new Task(id, false, comparison.progress(), null, null, null);
+    }
+
+    @Override
+    public synchronized List<Task> recent(String job) {
+        return tasks.entrySet().stream()
+                .filter(task -> task.getValue().job().equals(job))
+                .sorted(Comparator.comparing((Map.Entry<String, Running> task) ->
+                                task.getValue().began())
+                        .reversed())
+                .map(task -> await(task.getKey(), Duration.ZERO))
+                .toList();
     }
 
     private synchronized Running get(String id) {

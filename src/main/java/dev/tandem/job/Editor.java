@@ -26,12 +26,10 @@ final class Editor implements JobOperations {
     /** A job as it has been read, with the definition that is to be stored for it. */
     private record Read(JobSettings job, @Nullable JobDefinition definition, List<String> notes) {}
 
-    private final Settings settings;
     private final Registry registry;
     private final JobStore store;
 
-    Editor(Settings settings, Registry registry, JobStore store) {
-        this.settings = settings;
+    Editor(Registry registry, JobStore store) {
         this.registry = registry;
         this.store = store;
     }
@@ -39,7 +37,7 @@ final class Editor implements JobOperations {
     /** tandem.yml is read again, since a daemon may be older than the job. */
     private Read read(Request request) {
         List<String> notes = new ArrayList<>();
-        Settings now = registry.isDaemon() ? settings.again().get() : settings;
+        Settings now = registry.isDaemon() ? registry.settings().again().get() : registry.settings();
         if (request.file() == null) {
             String name = requireNonNull(request.name());
             return now.jobs().containsKey(name)
@@ -60,9 +58,7 @@ final class Editor implements JobOperations {
     /** The same definition once more is no clash, so that a pipeline can run again. */
     private Runner candidate(Read read) {
         Optional<Runner> known = read.definition() == null
-                ? registry.all().stream()
-                        .filter(runner -> runner.job().name().equals(read.job().name()))
-                        .findFirst()
+                ? registry.known(read.job().name())
                 : registry.find(read.job().name());
         if (known.isPresent() && known.get().isFor(read.job())) {
             return known.get();
@@ -72,12 +68,12 @@ final class Editor implements JobOperations {
                     "there is another job named %1$s; change it with 'tandem job edit %1$s -f FILE', or delete it"
                             .formatted(read.job().name()));
         }
-        known.ifPresent(old -> retire(old, read.job()));
+        known.ifPresent(old -> requireReplaceable(old, read.job()));
         registry.requireNoRing(read.job());
         return registry.runnerFor(read.job(), read.definition());
     }
 
-    private void retire(Runner old, JobSettings successor) {
+    static void requireReplaceable(Runner old, JobSettings successor) {
         if (old instanceof BatchRunner batch) {
             batch.requireIdle();
         } else if ((!successor.replicates()
@@ -104,20 +100,7 @@ final class Editor implements JobOperations {
     }
 
     private void register(Runner runner, Read read) {
-        Optional<Runner> old = registry.all().stream()
-                .filter(known -> known.job().name().equals(read.job().name()))
-                .findFirst();
-        if (old.filter(runner::equals).isEmpty()) {
-            boolean wasActive = old.map(known -> known instanceof BatchRunner batch
-                            ? !batch.isSuspended()
-                            : known.status().state() != JobStatus.State.STOPPED)
-                    .orElse(runner instanceof BatchRunner);
-            old.ifPresent(Runner::retire);
-            registry.put(runner, read.definition());
-            if (wasActive) {
-                registry.activateIfDaemon(read.job().name());
-            }
-        }
+        registry.replace(runner, read.definition());
     }
 
     /** A replicate job that has started compares when it starts again, where DDL that waits in the log is known. */
@@ -146,6 +129,7 @@ final class Editor implements JobOperations {
         } else {
             create((JobRunner) runner, read);
         }
+        runner.audit("job create");
         return new Outcome(runner.status(), read.notes());
     }
 
@@ -159,10 +143,12 @@ final class Editor implements JobOperations {
                     read.definition() == null
                             || registry.find(read.job().name()).isPresent());
             register(batch, read);
+            batch.audit("job move");
             return new Outcome(batch.status(), read.notes());
         }
         JobRunner replicating = (JobRunner) runner;
         create(replicating, read);
+        replicating.audit("job move");
         return new Outcome(Jobs.start(replicating, registry), read.notes());
     }
 
@@ -173,7 +159,7 @@ final class Editor implements JobOperations {
                 && !registry.broken().containsKey(read.job().name())) {
             registry.get(read.job().name());
         }
-        registry.find(read.job().name()).ifPresent(old -> retire(old, read.job()));
+        registry.find(read.job().name()).ifPresent(old -> requireReplaceable(old, read.job()));
         registry.requireNoRing(read.job());
         Runner runner = registry.runnerFor(read.job(), read.definition());
         if (runner instanceof BatchRunner batch) {
@@ -182,6 +168,7 @@ final class Editor implements JobOperations {
             store(read);
         }
         register(runner, read);
+        runner.audit("job edit");
         return new Outcome(
                 runner instanceof JobRunner replicating ? replicating.awaitStarted() : runner.status(), read.notes());
     }
@@ -205,6 +192,7 @@ final class Editor implements JobOperations {
         }
         boolean inFile = runner.isPresent() && registry.definition(job).isEmpty();
         store.delete(job);
+        runner.ifPresent(known -> known.audit("job delete"));
         if (inFile) {
             return List.of("job " + job + " stays for as long as it is in the configuration file");
         }

@@ -114,6 +114,11 @@ final class JobConflicts implements ConflictOperations {
                     "%d rows or more are parked; mend the cause, and run 'tandem resync %s TABLE'"
                             .formatted(MOST_AT_ONCE, job));
         }
+        if (!chosen.isEmpty()) {
+            runner.audit("conflicts " + (keep == null ? "retry" : "resolve --keep " + keep) + " "
+                    + chosen.stream().limit(MOST_SHOWN).map(Conflict::id).collect(joining(" "))
+                    + (chosen.size() > MOST_SHOWN ? " and " + (chosen.size() - MOST_SHOWN) + " more" : ""));
+        }
         List<List<Conflict>> open =
                 keep == null ? chosen.stream().map(List::of).toList() : new Tangles(parked).of(chosen);
         List<Verdict> verdicts = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.tandem.job;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
@@ -15,15 +16,18 @@ import dev.tandem.pipeline.Gate;
 import dev.tandem.pipeline.Rulings;
 import dev.tandem.pipeline.ScriptRun;
 import dev.tandem.replicate.NodePair;
+import dev.tandem.replicate.Replication;
 import dev.tandem.repository.History;
 import dev.tandem.spi.Connector;
 import dev.tandem.spi.Node;
 import dev.tandem.state.EventStore;
 import dev.tandem.state.JobState;
 import dev.tandem.state.StateSchema;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** {@link DdlOperations} on the jobs of this process. */
 final class JobDdl implements DdlOperations {
     private static final int LATER_EVENTS = 100;
+    private static final Duration DECISION_PATIENCE = Duration.ofSeconds(60);
 
     private final Function<String, JobRunner> runners;
 
@@ -54,8 +59,8 @@ final class JobDdl implements DdlOperations {
 
     private static List<EventRecord> stored(NodePair nodes) {
         return nodes.both().stream()
-                .filter(Node::hasState)
-                .flatMap(node -> store(node).all().stream())
+                .flatMap(node -> JobState.find(node).stream())
+                .flatMap(state -> state.events().all().stream())
                 .toList();
     }
 
@@ -80,6 +85,10 @@ final class JobDdl implements DdlOperations {
                         : chosen.stream()
                                 .map(record -> decision.on(record, gate))
                                 .toList();
+                if (!decided.isEmpty()) {
+                    runner.audit("ddl " + decision.label() + " "
+                            + decided.stream().map(EventRecord::id).collect(joining(" ")));
+                }
                 runner.info()
                         .write(
                                 "-",
@@ -155,8 +164,27 @@ final class JobDdl implements DdlOperations {
         List<EventRecord> forwarded =
                 decided.stream().filter(record -> !record.origin().scripted()).toList();
         if (!forwarded.isEmpty()) {
-            runner.decide(forwarded, () -> storeUnderLease(runner.job(), forwarded));
+            handOver(runner, forwarded);
         }
+    }
+
+    /** A job that is not running finds the decisions on the nodes when it starts. */
+    private static void handOver(JobRunner runner, List<EventRecord> decided) {
+        runner.awaitStarted();
+        Optional<Replication> run = runner.running();
+        if (run.isPresent() && run.get().decide(decided)) {
+            run.get().awaitDecisions(Instant.now().plus(DECISION_PATIENCE));
+            return;
+        }
+        runner.restartAround(() -> storeUnderLease(runner.job(), decided));
+        runner.await(DECISION_PATIENCE);
+        runner.problem()
+                .filter(problem -> !problem.code().equals(Decision.JOB_STOPPED))
+                .ifPresent(problem -> {
+                    throw TandemException.refused(
+                            "JOB_NOT_RUNNING",
+                            "the decision is stored, but the job cannot carry it out: " + problem.getMessage());
+                });
     }
 
     /** A daemon that runs the job elsewhere would not see what is stored behind its back. */
@@ -199,6 +227,7 @@ final class JobDdl implements DdlOperations {
                 Node target = chosen.equals(runner.job().source()) ? nodes.source() : nodes.target();
                 runner.info().requireWritable();
                 StateSchema.migrate(target);
+                runner.audit("ddl apply " + script.name() + " on " + chosen);
                 try (ScriptRun run = scriptRun(runner, target)) {
                     return run.apply(script, requireNonNullElse(chosen.user(), ""));
                 }

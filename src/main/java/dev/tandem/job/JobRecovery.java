@@ -29,6 +29,7 @@ final class JobRecovery implements Recovery {
     @Override
     public Detached detach(String job) {
         JobRunner runner = runners.apply(job);
+        runner.audit("detach");
         return new Detached(runner.detach("at an operator's request"), runner.status());
     }
 
@@ -38,7 +39,7 @@ final class JobRecovery implements Recovery {
         runner.awaitStarted();
         JobSettings job = runner.job();
         runner.requireSource(from);
-        if (!runner.hasLostItsPlace()) {
+        if (!Resyncs.hasLostItsPlace(runner)) {
             throw TandemException.refused(
                     "NOT_DETACHED",
                     "job " + name + " is " + runner.state().label()
@@ -58,7 +59,8 @@ final class JobRecovery implements Recovery {
                 .compare(false)
                 .withoutRows();
         if (execute) {
-            runner.startAfresh(new Afresh(winner, job.bidirectional()));
+            runner.audit("rejoin --from " + winner);
+            Resyncs.afresh(runner, new Afresh(winner, job.bidirectional()));
             runner.info()
                     .write(
                             InfoCode.JOB_REJOINED,
@@ -73,6 +75,7 @@ final class JobRecovery implements Recovery {
         JobRunner runner = runners.apply(name);
         synchronized (runner.ddlLock()) {
             runner.awaitStarted();
+            runner.audit("switchover");
             DataReport verified = new Switchover(runner, registry, dataDir, timeout).run(quiet);
             JobStatus turned = runner.awaitStarted();
             return new SwitchedOver(

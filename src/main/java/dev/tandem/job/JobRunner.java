@@ -1,54 +1,45 @@
 package dev.tandem.job;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.info.InfoCode;
 import dev.tandem.info.InfoFile;
-import dev.tandem.model.EventRecord;
 import dev.tandem.model.TandemException;
-import dev.tandem.pipeline.Decision;
 import dev.tandem.replicate.Afresh;
 import dev.tandem.replicate.Detachment;
-import dev.tandem.replicate.DirectionStatus;
+import dev.tandem.replicate.Pauses;
 import dev.tandem.replicate.Replication;
-import dev.tandem.replicate.Resync;
 import dev.tandem.replicate.Turn;
 import dev.tandem.replicate.apply.KeyPlan;
 import dev.tandem.replicate.apply.Tally;
 import dev.tandem.repository.History;
 import dev.tandem.schema.compare.DdlMismatch;
-import dev.tandem.spi.ChangeSource;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
-import org.h2.mvstore.DataUtils;
-import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Keeps one job running: starts it, and starts it again for as long as what stopped it may pass. */
 final class JobRunner implements Runner {
-    private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
+
     private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
     private static final Duration POLL = Duration.ofMillis(10);
-    private static final Duration DECISION_PATIENCE = Duration.ofSeconds(60);
 
     private record Phase(JobStatus.State state, @Nullable TandemException problem) {}
 
     private final JobSettings given;
     private final Runnable onTurn;
+    private final Leases leases;
     private final Replication.Surroundings around;
     /** One script or decision at a time. */
     private final Object ddlLock = new Object();
@@ -57,10 +48,20 @@ final class JobRunner implements Runner {
     private volatile @Nullable BudgetGuard guard;
     private volatile Phase phase = new Phase(JobStatus.State.STOPPED, null);
     private volatile @Nullable Replication run;
+    private volatile @Nullable Lease lease;
+    private boolean observing;
     private CompletableFuture<Boolean> stopRequest = CompletableFuture.completedFuture(true);
     private CompletableFuture<Void> supervisor = CompletableFuture.completedFuture(null);
 
-    JobRunner(JobSettings job, Path dataDir, History history, IntSupplier jobCount, KeyPlan keys, Runnable onTurn) {
+    JobRunner(
+            JobSettings job,
+            Path dataDir,
+            History history,
+            IntSupplier jobCount,
+            KeyPlan keys,
+            Leases leases,
+            Runnable onTurn) {
+        this.leases = leases;
         this.onTurn = onTurn;
         this.given = job;
         this.job = job;
@@ -70,7 +71,8 @@ final class JobRunner implements Runner {
                 dataDir.resolve("scratch").resolve(job.name()),
                 List.of(new Tally(), new Tally()),
                 jobCount,
-                keys);
+                keys,
+                new Pauses());
     }
 
     @Override
@@ -105,6 +107,60 @@ final class JobRunner implements Runner {
         if (phase.state() != JobStatus.State.RUNNING && phase.state() != JobStatus.State.STARTING) {
             restart(null);
         }
+    }
+
+    private Lease lease() {
+        Lease own = requireNonNullElseGet(lease, () -> leases.of(given));
+        lease = own;
+        return own;
+    }
+
+    @Override
+    public synchronized void observe() {
+        observing = true;
+        lease().follow(this::followLease);
+    }
+
+    private synchronized void followLease() {
+        if (!observing) {
+            return;
+        }
+        boolean anothers = lease().isAnothers();
+        if (anothers && !isElsewhere() && (run != null || owner().isPresent())) {
+            halt();
+            standBy();
+        } else if (!anothers && isElsewhere() && lease().isStopped()) {
+            phase = new Phase(JobStatus.State.STOPPED, null);
+            note(InfoCode.TAKING_OVER, "taking over; the job stays stopped, as an operator has left it");
+        } else if (!anothers && isElsewhere()) {
+            note(
+                    InfoCode.TAKING_OVER,
+                    "taking over" + owner().map(last -> " from " + last.label()).orElse(""));
+            start();
+        }
+    }
+
+    private void standBy() {
+        lease().want();
+        phase = new Phase(JobStatus.State.STANDBY, null);
+        note(
+                InfoCode.STANDING_BY,
+                "standing by for " + owner().map(Owner::label).orElse("another daemon"));
+        Replication.learnStrides(job, around.keys());
+    }
+
+    @Override
+    public boolean isElsewhere() {
+        return phase.state() == JobStatus.State.STANDBY;
+    }
+
+    @Override
+    public Optional<Owner> owner() {
+        return lease().other();
+    }
+
+    Pauses pauses() {
+        return around.pauses();
     }
 
     /** After a switchover, the nodes know better than the settings which of them is the source. */
@@ -152,7 +208,9 @@ final class JobRunner implements Runner {
 
     @Override
     public synchronized void retire() {
-        stop();
+        observing = false;
+        Optional.ofNullable(run).ifPresent(Replication::drain);
+        end();
         Optional.ofNullable(guard).ifPresent(BudgetGuard::close);
         guard = null;
     }
@@ -173,9 +231,21 @@ final class JobRunner implements Runner {
 
     @Override
     public synchronized void stop() {
+        if (!observing) {
+            lease().renewNow();
+        }
+        if (lease().isAnothers()) {
+            throw Owner.elsewhere(job.name(), owner());
+        }
+        end();
+        lease().keepStopped();
+    }
+
+    private void end() {
         halt();
-        if (phase.state() != JobStatus.State.STOPPED) {
-            phase = new Phase(JobStatus.State.STOPPED, null);
+        boolean wasHere = phase.state() != JobStatus.State.STOPPED && !isElsewhere();
+        phase = new Phase(JobStatus.State.STOPPED, null);
+        if (wasHere) {
             note(InfoCode.JOB_STOPPED, "stopped");
         }
     }
@@ -194,10 +264,16 @@ final class JobRunner implements Runner {
         Duration pause = FIRST_PAUSE;
         do {
             Instant began = Instant.now();
-            TandemException problem = explained(runOnce(stop, afresh));
+            lease().claim(stop);
+            if (lease().isAnothers()) {
+                standBy();
+                return;
+            }
+            TandemException problem = Failures.explained(runOnce(stop, afresh));
             if (stop.isDone()) {
                 return;
             }
+            lease().giveUpIfUnannounced();
             boolean temporary = problem.nature() == TandemException.Nature.TEMPORARY;
             TandemException last = phase.problem();
             if (last == null || !last.getMessage().equals(problem.getMessage())) {
@@ -237,24 +313,9 @@ final class JobRunner implements Runner {
         }
     }
 
-    static TandemException explained(Throwable failure) {
-        if (failure instanceof TandemException known) {
-            return known;
-        } else if (failure instanceof MVStoreException index
-                && index.getErrorCode() == DataUtils.ERROR_WRITING_FAILED) {
-            return TandemException.temporary("SCRATCH_FILE", "cannot write a scratch file; make room in data-dir");
-        }
-        LOG.error("A job met a fault in Tandem itself", failure);
-        return TandemException.temporary("INTERNAL_ERROR", failure + "; the daemon's log has the details");
-    }
-
     /** The status must still change when it is the info file that fails. */
     private void note(InfoCode code, String text) {
-        try {
-            around.info().write(code, text);
-        } catch (TandemException e) {
-            LOG.debug("{}", e.getMessage());
-        }
+        around.info().writeIfPossible(code, text);
     }
 
     @Override
@@ -271,7 +332,10 @@ final class JobRunner implements Runner {
                 null,
                 null,
                 DdlMismatch.reportOf(now.problem()),
-                Optional.ofNullable(guard).map(BudgetGuard::usage).orElse(List.of()));
+                Optional.ofNullable(guard).map(BudgetGuard::usage).orElse(List.of()),
+                now.state() == JobStatus.State.STANDBY
+                        ? owner().map(Owner::label).orElse("another daemon")
+                        : null);
     }
 
     JobStatus awaitStarted() {
@@ -285,6 +349,9 @@ final class JobRunner implements Runner {
     public WaitResult await(Duration timeout) {
         Instant deadline = Instant.now().plus(timeout);
         do {
+            if (isElsewhere()) {
+                throw notRunning();
+            }
             Replication current = run;
             if (phase.state() == JobStatus.State.RUNNING && current != null && hasCaughtUp(current, deadline)) {
                 return new WaitResult(true, status());
@@ -314,22 +381,8 @@ final class JobRunner implements Runner {
         }
     }
 
-    /** {@code store} puts the decisions on the nodes, where a job that is not running finds them when it starts. */
-    void decide(List<EventRecord> decided, Runnable store) {
-        awaitStarted();
-        Replication current = run;
-        if (current != null && phase.state() == JobStatus.State.RUNNING && current.decide(decided)) {
-            current.awaitDecisions(Instant.now().plus(DECISION_PATIENCE));
-            return;
-        }
-        restartAround(store);
-        await(DECISION_PATIENCE);
-        TandemException problem = phase.problem();
-        if (problem != null && !problem.code().equals(Decision.JOB_STOPPED)) {
-            throw TandemException.refused(
-                    "JOB_NOT_RUNNING",
-                    "the decision is stored, but the job cannot carry it out: " + problem.getMessage());
-        }
+    Optional<TandemException> problem() {
+        return Optional.ofNullable(phase.problem());
     }
 
     void requireSource(@Nullable String from) {
@@ -342,43 +395,14 @@ final class JobRunner implements Runner {
         }
     }
 
-    Resync.Started resync(@Nullable String table, @Nullable String from) {
-        requireSource(from);
-        awaitStarted();
-        Replication current = run;
-        Phase now = phase;
-        if (hasLostItsPlace() || (table == null && current != null && current.hasLostCatalog())) {
-            return startAfresh(new Afresh(requireNonNullElse(from, job.source().name()), false));
-        }
-        if (current == null || now.state() != JobStatus.State.RUNNING) {
-            throw notRunning();
-        }
-        return current.resync(table, List.of(), from);
-    }
-
-    boolean hasLostItsPlace() {
-        TandemException problem = phase.problem();
-        return problem != null && Set.of(ChangeSource.GAP, Detachment.CODE).contains(problem.code());
-    }
-
-    /** After a gap any table may lack changes, so all are copied, whichever one was named. */
-    Resync.Started startAfresh(Afresh afresh) {
-        String from = afresh.from();
-        synchronized (this) {
-            restart(afresh);
-        }
-        JobStatus started = awaitStarted();
-        DirectionStatus leading = started.directions().stream()
-                .filter(direction -> direction.source().equals(from))
-                .findFirst()
-                .orElseThrow(this::notRunning);
-        return new Resync.Started(
-                from,
-                leading.target(),
-                leading.tables().stream().map(DirectionStatus.Table::name).toList());
+    synchronized void startAfresh(Afresh afresh) {
+        restart(afresh);
     }
 
     TandemException notRunning() {
+        if (isElsewhere()) {
+            return Owner.elsewhere(job.name(), owner());
+        }
         JobStatus status = status();
         return TandemException.refused(
                 "JOB_NOT_RUNNING",

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.tandem.config.JobSettings;
 import dev.tandem.copy.RunReport;
 import dev.tandem.model.DataReport;
+import dev.tandem.model.TandemException;
 import dev.tandem.replicate.DirectionStatus;
 import dev.tandem.schema.compare.DdlReport;
 import dev.tandem.state.TableState;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param directions those of a replicate job
  * @param run the last one of any other job
  * @param mismatch what keeps a replicate job from starting
+ * @param daemon the daemon that has the job, if that is not the one that was asked
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobStatus(
@@ -34,7 +36,27 @@ public record JobStatus(
         @Nullable RunReport run,
         @Nullable Timing timing,
         @Nullable DdlReport mismatch,
-        List<Usage> budgets) {
+        List<Usage> budgets,
+        @Nullable String daemon) {
+
+    /** For a job of which nothing more can be said. */
+    static JobStatus of(
+            String name, JobSettings.Kind kind, State state, TandemException problem, Map<String, Long> infoEntries) {
+        return new JobStatus(
+                name, kind, state, problem.getMessage(), infoEntries, List.of(), null, null, null, List.of(), null);
+    }
+
+    /** The owner's answer, as the daemon that has asked for it passes it on. */
+    public JobStatus on(@Nullable String owner) {
+        return new JobStatus(
+                name, kind, state, problem, infoEntries, directions, run, timing, mismatch, budgets, owner);
+    }
+
+    /** A standby's own answer, when the owner has given none. */
+    public JobStatus unanswered(TandemException cause) {
+        return new JobStatus(
+                name, kind, state, cause.getMessage(), infoEntries, directions, run, timing, mismatch, budgets, daemon);
+    }
 
     public enum State {
         STARTING,
@@ -44,6 +66,8 @@ public record JobStatus(
         /** Needs a person. */
         FAILED,
         STOPPED,
+        /** Another daemon has it, and this one would take over. */
+        STANDBY,
         /** It has had no run yet. */
         READY,
         DONE;
@@ -70,9 +94,11 @@ public record JobStatus(
                                 direction.count(TableState.Status.OUT_OF_SYNC) + direction.parkedRows() == 0);
     }
 
-    /** Whether, moreover, no DDL is held and no rows wait behind an event. */
+    /** Whether, moreover, its state is known, nothing is paused, no DDL is held and no rows wait behind an event. */
     public boolean clean() {
         return healthy()
+                && state != State.STANDBY
+                && directions.stream().noneMatch(DirectionStatus::paused)
                 && directions.stream()
                         .allMatch(direction -> direction.heldEvents() == 0
                                 && direction.tables().stream()

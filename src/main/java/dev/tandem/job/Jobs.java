@@ -2,14 +2,20 @@ package dev.tandem.job;
 
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.Settings;
+import dev.tandem.info.InfoCode;
 import dev.tandem.model.TandemException;
+import dev.tandem.replicate.NodePair;
 import dev.tandem.replicate.Resync;
 import dev.tandem.repository.Repository;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +32,17 @@ public final class Jobs implements Operations, AutoCloseable {
     private final DataTasks data;
     private final Recovery recovery;
     private final Timer clock = new Timer("schedules", true);
+    private final Timer repositoryClock = new Timer("stored jobs", true);
+    private final Reloader reloader;
+    private final Peers peers;
 
     /** Starts nothing. */
     public Jobs(Settings settings) {
         this.repository = new Repository(settings.repository(), settings.dataDir());
         this.registry = new Registry(settings, repository);
-        this.editor = new Editor(settings, registry, repository.jobs());
+        this.editor = new Editor(registry, repository.jobs());
+        this.reloader = new Reloader(registry, repository.jobs(), editor);
+        this.peers = new Peers(registry);
         this.data = new DataTasks(settings.dataDir(), this::subject);
         this.recovery = new JobRecovery(this::replicating, registry, settings.dataDir());
     }
@@ -39,27 +50,96 @@ public final class Jobs implements Operations, AutoCloseable {
     /** Starts the replicate jobs and the schedules. Those from the repository follow as soon as it answers. */
     public void startAll() {
         registry.activate();
-        clock.schedule(
+        every(
+                clock,
+                Duration.ofMillis(250),
+                () -> registry.all().stream()
+                        .filter(BatchRunner.class::isInstance)
+                        .map(BatchRunner.class::cast)
+                        .forEach(BatchRunner::tick));
+        every(repositoryClock, Duration.ofSeconds(1), () -> {
+            registry.load();
+            if (repository.isShared()) {
+                reloader.followRepository();
+            }
+        });
+    }
+
+    private static void every(Timer timer, Duration period, Runnable work) {
+        timer.schedule(
                 new TimerTask() {
                     @Override
                     public void run() {
-                        registry.all().stream()
-                                .filter(BatchRunner.class::isInstance)
-                                .map(BatchRunner.class::cast)
-                                .forEach(BatchRunner::tick);
-                        loadIfPossible();
+                        try {
+                            work.run();
+                        } catch (RuntimeException e) {
+                            LOG.debug("{}", Failures.explained(e).getMessage());
+                        }
                     }
                 },
                 0,
-                250);
+                period.toMillis());
     }
 
-    private void loadIfPossible() {
-        try {
-            registry.load();
-        } catch (TandemException e) {
-            LOG.debug("{}", e.getMessage());
+    /** As they were last loaded. */
+    public Settings settings() {
+        return registry.settings();
+    }
+
+    public Peers peers() {
+        return peers;
+    }
+
+    /** When the job last had an info entry with this code, also before the daemon's start. */
+    public Optional<Instant> latestInfo(String job, InfoCode code) {
+        return registry.known(job).flatMap(runner -> runner.info().latest(code));
+    }
+
+    @Override
+    public Reloaded reload() {
+        return reloader.reload();
+    }
+
+    public boolean hasReloadFailed() {
+        return reloader.hasFailed();
+    }
+
+    @Override
+    public Check.Report check() {
+        return Check.run(registry.settings().again().get().jobs().values());
+    }
+
+    @Override
+    public JobStatus pause(String job, @Nullable String from, boolean paused) {
+        JobRunner runner = replicating(job);
+        runner.requireSource(from);
+        runner.awaitStarted();
+        if (runner.isElsewhere()) {
+            throw runner.notRunning();
         }
+        runner.audit((paused ? "pause" : "resume") + (from == null ? "" : " --from " + from));
+        String cause = paused
+                ? "since " + Caller.name() + " paused it at " + Instant.now().truncatedTo(ChronoUnit.SECONDS)
+                : null;
+        try (NodePair nodes = NodePair.of(runner.job())) {
+            (runner.job().bidirectional() ? nodes.both() : List.of(nodes.target()))
+                    .stream()
+                            .filter(target -> !target.name().equals(from))
+                            .forEach(target -> runner.pauses().set(target, cause));
+        }
+        if (runner.running().filter(run -> !run.awaitPaused()).isPresent()) {
+            throw TandemException.temporary(
+                    "STILL_WORKING",
+                    "the job is paused, but its last batch or copy has not ended; ask again to wait for that");
+        }
+        return runner.status();
+    }
+
+    /** The job, once it is on record who has asked for what. */
+    private Runner asked(String job, String action) {
+        Runner runner = registry.get(job);
+        runner.audit(action);
+        return runner;
     }
 
     /** The listener hears of all jobs now, and after each change. */
@@ -113,17 +193,12 @@ public final class Jobs implements Operations, AutoCloseable {
         return Stream.concat(
                         registry.all().stream().map(Runner::status),
                         registry.broken().entrySet().stream()
-                                .map(job -> new JobStatus(
+                                .map(job -> JobStatus.of(
                                         job.getKey(),
                                         JobSettings.Kind.COPY,
                                         JobStatus.State.FAILED,
-                                        job.getValue().getMessage(),
-                                        Map.of(),
-                                        List.of(),
-                                        null,
-                                        null,
-                                        null,
-                                        List.of())))
+                                        job.getValue(),
+                                        Map.of())))
                 .toList();
     }
 
@@ -149,7 +224,9 @@ public final class Jobs implements Operations, AutoCloseable {
 
     @Override
     public JobStatus start(String job) {
-        return registry.get(job) instanceof BatchRunner batch ? run(batch, false) : start(replicating(job), registry);
+        return asked(job, "job start") instanceof BatchRunner batch
+                ? run(batch, false)
+                : start(replicating(job), registry);
     }
 
     private JobStatus run(BatchRunner batch, boolean resume) {
@@ -160,26 +237,23 @@ public final class Jobs implements Operations, AutoCloseable {
 
     @Override
     public JobStatus restart(String job) {
-        if (registry.get(job) instanceof BatchRunner batch) {
+        if (asked(job, "job restart") instanceof BatchRunner batch) {
             return run(batch, true);
         }
         replicating(job).stop();
-        return start(job);
+        return start(replicating(job), registry);
     }
 
     @Override
     public JobStatus stop(String job) {
-        if (registry.get(job) instanceof BatchRunner batch) {
-            batch.stopAnywhere();
-        } else {
-            replicating(job).stop();
-        }
+        asked(job, "job stop").stop();
         return status(job);
     }
 
     @Override
     public Resync.Started resync(String job, @Nullable String table, @Nullable String from) {
-        return replicating(job).resync(table, from);
+        replicating(job).audit("resync" + (table == null ? "" : " " + table) + (from == null ? "" : " --from " + from));
+        return Resyncs.start(replicating(job), table, from);
     }
 
     @Override
@@ -193,6 +267,13 @@ public final class Jobs implements Operations, AutoCloseable {
                         .toList()
                 : List.of(replicating(job));
         if (execute) {
+            // All or none: a job that is another daemon's is only torn down there.
+            runners.stream().filter(Runner::isElsewhere).findFirst().ifPresent(runner -> {
+                throw TandemException.refused(
+                        "JOB_ELSEWHERE",
+                        "another daemon has job " + runner.job().name() + "; name each job in a teardown of its own");
+            });
+            runners.forEach(runner -> runner.audit("teardown"));
             runners.forEach(Runner::stop);
         }
         return runners.stream()
@@ -218,8 +299,15 @@ public final class Jobs implements Operations, AutoCloseable {
     @Override
     public void close() {
         clock.cancel();
+        repositoryClock.cancel();
         data.close();
-        registry.all().forEach(Runner::retire);
+        // Side by side, since each may take its time over a last batch.
+        registry.all().stream()
+                .map(runner -> CompletableFuture.runAsync(
+                        runner::retire, task -> new Thread(task, runner.job().name()).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+        registry.leases().close();
         repository.close();
     }
 

@@ -22,6 +22,19 @@ public interface Operations {
     JobStatus stop(String job);
 
     /**
+     * Pauses or resumes a replicate job's direction. Returns once a paused one has ended its batch.
+     *
+     * @param from the direction's source; null for both
+     */
+    JobStatus pause(String job, @Nullable String from, boolean paused);
+
+    /** Reads the configuration file again, and restarts the jobs whose settings have changed. */
+    Reloaded reload();
+
+    /** The unmet prerequisites of all jobs in the configuration file. */
+    Check.Report check();
+
+    /**
      * Has a table copied again, or all of them.
      *
      * @param from the node whose rows win

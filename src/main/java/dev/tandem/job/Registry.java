@@ -1,7 +1,5 @@
 package dev.tandem.job;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tandem.compare.Replicator;
 import dev.tandem.config.JobDefinition;
 import dev.tandem.config.JobSettings;
@@ -12,6 +10,7 @@ import dev.tandem.replicate.NodePair;
 import dev.tandem.replicate.apply.KeyPlan;
 import dev.tandem.repository.Repository;
 import dev.tandem.spi.Site;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +27,8 @@ import org.slf4j.LoggerFactory;
 final class Registry {
     private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
 
-    private final Settings settings;
+    private volatile Settings settings;
+    private final Leases leases = new Leases();
     private final Repository repository;
     private final Map<String, Runner> runners = new LinkedHashMap<>();
     private final Map<String, JobDefinition> definitions = new HashMap<>();
@@ -39,7 +39,7 @@ final class Registry {
     private Consumer<List<JobSettings>> watcher = jobs -> {};
     private final KeyPlan keys = new KeyPlan(this::jobs);
     private boolean loaded;
-    private boolean active;
+    private volatile boolean active;
 
     Registry(Settings settings, Repository repository) {
         this.settings = settings;
@@ -52,16 +52,40 @@ final class Registry {
         if (!job.replicates()) {
             Stream.of(job.source(), job.target())
                     .forEach(node -> Site.open(node, job).close());
-            return new BatchRunner(job, definition, settings.dataDir(), repository, () -> replicators(job));
+            return new BatchRunner(job, definition, settings.dataDir(), repository, leases, () -> replicators(job));
         }
         NodePair.of(job).close();
         return new JobRunner(
-                job, settings.dataDir(), repository.history(job.name()), this::replicateJobs, keys, this::tellWatcher);
+                job,
+                settings.dataDir(),
+                repository.history(job.name()),
+                this::replicateJobs,
+                keys,
+                leases,
+                this::tellWatcher);
+    }
+
+    Leases leases() {
+        return leases;
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    void use(Settings reloaded) {
+        settings = reloaded;
     }
 
     /** The replicate jobs of this daemon whose changes may be on their way between a job's nodes. */
     List<Replicator> replicators(JobSettings job) {
-        return isDaemon() ? LiveJob.between(job, all()) : List.of();
+        return isDaemon()
+                ? LiveJob.between(
+                        job,
+                        all().stream()
+                                .filter(runner -> runner instanceof JobRunner && !runner.isElsewhere())
+                                .toList())
+                : List.of();
     }
 
     private synchronized int replicateJobs() {
@@ -80,6 +104,7 @@ final class Registry {
             }
         }
         List<JobDefinition> stored = repository.jobs().definitions();
+        List<String> added = new ArrayList<>();
         synchronized (this) {
             for (JobDefinition definition : loaded ? List.<JobDefinition>of() : stored) {
                 try {
@@ -87,14 +112,21 @@ final class Registry {
                         JobSettings job = settings.reader().read(definition);
                         requireNoRing(job);
                         put(runnerFor(job, definition), definition);
-                        activateIfDaemon(job.name());
+                        added.add(job.name());
                     }
                 } catch (TandemException e) {
-                    broken.put(definition.name(), e);
-                    LOG.error("{}: {}", definition.name(), e.getMessage());
+                    setBroken(definition.name(), e);
                 }
             }
             loaded = true;
+        }
+        added.forEach(this::activateIfDaemon);
+    }
+
+    synchronized void setBroken(String job, TandemException cause) {
+        TandemException last = broken.put(job, cause);
+        if (last == null || !last.getMessage().equals(cause.getMessage())) {
+            LOG.error("{}: {}", job, cause.getMessage());
         }
     }
 
@@ -104,18 +136,25 @@ final class Registry {
         }
     }
 
-    synchronized boolean isDaemon() {
+    boolean isDaemon() {
         return active;
     }
 
-    synchronized void activate() {
+    /** Holds no lock: a runner asks for the jobs while it holds its own. */
+    void activate() {
         active = true;
-        runners.values().forEach(Runner::activate);
+        all().forEach(Registry::attend);
+        all().forEach(Runner::activate);
     }
 
-    synchronized void activateIfDaemon(String job) {
+    private static void attend(Runner runner) {
+        runner.observe();
+        runner.history().recallInfo(runner.info()::recall);
+    }
+
+    void activateIfDaemon(String job) {
         if (active) {
-            requireNonNull(runners.get(job)).activate();
+            known(job).ifPresent(Runner::activate);
         }
     }
 
@@ -132,16 +171,39 @@ final class Registry {
         return runners.values().stream().map(Runner::job).toList();
     }
 
-    synchronized void put(Runner runner, @Nullable JobDefinition definition) {
+    /** A job that was stopped, or is new and replicates, waits for its start. Retiring may take long, so this holds no lock. */
+    void replace(Runner runner, @Nullable JobDefinition definition) {
+        Optional<Runner> old = known(runner.job().name());
+        if (old.filter(runner::equals).isEmpty()) {
+            boolean wasActive = old.map(known -> known instanceof BatchRunner batch
+                            ? !batch.isSuspended()
+                            : known.status().state() != JobStatus.State.STOPPED)
+                    .orElse(runner instanceof BatchRunner);
+            old.ifPresent(Runner::retire);
+            put(runner, definition);
+            if (wasActive) {
+                activateIfDaemon(runner.job().name());
+            }
+        }
+    }
+
+    private synchronized void put(Runner runner, @Nullable JobDefinition definition) {
         String name = runner.job().name();
         runners.put(name, runner);
         broken.remove(name);
         definitions.compute(name, (key, old) -> definition);
+        if (!runner.job().replicates() && runner.job().schedule() == null) {
+            leases.release(name);
+        }
+        if (active) {
+            attend(runner);
+        }
         watcher.accept(jobs());
     }
 
     synchronized void remove(String job) {
         runners.remove(job);
+        leases.release(job);
         definitions.remove(job);
         broken.remove(job);
         watcher.accept(jobs());
@@ -160,7 +222,7 @@ final class Registry {
         return Optional.ofNullable(definitions.get(job));
     }
 
-    private synchronized Optional<Runner> known(String job) {
+    synchronized Optional<Runner> known(String job) {
         return Optional.ofNullable(runners.get(job));
     }
 

@@ -1,25 +1,29 @@
-package dev.tandem.cli;
+package dev.tandem.job;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tandem.ddl.parse.DdlParser;
 import dev.tandem.ddl.parse.Statement;
 import dev.tandem.ddl.resolve.SchemaModel;
 import dev.tandem.ddl.text.Names;
 import dev.tandem.ddl.translate.Omission;
+import dev.tandem.ddl.translate.Translator;
 import dev.tandem.info.InfoCode;
 import dev.tandem.model.DdlEvent;
+import dev.tandem.model.DefaultRule;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.EventView;
 import dev.tandem.model.Lines;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.pipeline.ScriptPlan;
 import dev.tandem.pipeline.SteppedOver;
+import dev.tandem.spi.Connector;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Prints a script's events or its translation to standard output, and all that those lack to standard error. */
-final class ScriptPrinter {
+public final class ScriptPrinter {
     /** A line of {@code ddl split --json}. Events with the same {@code statement} share a timestamp when they are applied. */
     record SplitLine(@JsonUnwrapped EventView event, int statement, int line) {}
 
@@ -32,14 +36,15 @@ final class ScriptPrinter {
     private final SteppedOver others = new SteppedOver();
     private boolean findings;
 
-    ScriptPrinter(PrintWriter out, PrintWriter err, boolean json) {
+    public ScriptPrinter(PrintWriter out, PrintWriter err, boolean json) {
         this.out = out;
         this.err = err;
         this.json = json;
     }
 
     /** Returns whether all could be read. */
-    boolean split(Iterable<Statement> script, Dialect dialect) {
+    public boolean split(String text, Dialect dialect, DefaultRule defaults) {
+        Iterable<Statement> script = DdlParser.parse(text, dialect, defaults);
         SchemaModel model = new SchemaModel(dialect);
         int number = 0;
         for (Statement statement : script) {
@@ -71,7 +76,9 @@ final class ScriptPrinter {
     }
 
     /** Returns whether all that matters could be translated. */
-    boolean translate(Iterable<Statement> script, ScriptPlan plan) {
+    public boolean translate(String text, Dialect from, Connector to, DefaultRule defaults) {
+        ScriptPlan plan = new ScriptPlan(from, new Translator(from, to.dialect()), to);
+        Iterable<Statement> script = DdlParser.parse(text, from, defaults);
         int last = 0;
         String schema = "";
         for (Statement statement : ScriptPlan.straight(script)) {

@@ -3,6 +3,7 @@ package dev.tandem.job;
 import dev.tandem.config.JobSettings;
 import dev.tandem.replicate.NodePair;
 import dev.tandem.spi.Node;
+import dev.tandem.state.StateSchema;
 import java.util.List;
 
 /** Removes a job from its nodes. The users' tables and rows stay. */
@@ -13,6 +14,7 @@ public final class Teardown {
 
     static List<Step> run(JobSettings job, boolean execute) {
         try (NodePair nodes = NodePair.of(job)) {
+            nodes.both().forEach(StateSchema::requireKnown);
             if (execute) {
                 nodes.both().forEach(Node::lease);
             }

@@ -69,6 +69,13 @@ final class Direction implements Opposite {
     private volatile Opposite opposite = Opposite.NONE;
     private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Thread thread;
+    private final Pauses pauses;
+    private volatile boolean draining;
+
+    /** Each is set before the thread asks whether it may go on, so whoever has halted it and then sees it unset is safe. */
+    private volatile boolean working;
+
+    private volatile boolean inBatch;
     private long lossesReported;
     private Instant reportedAt = Instant.EPOCH;
     private Instant batchStartedAt = Instant.now();
@@ -80,7 +87,9 @@ final class Direction implements Opposite {
             LogReader log,
             Arbiter arbiter,
             CopyRounds.Shared shared,
-            Tally tally) {
+            Tally tally,
+            Pauses pauses) {
+        this.pauses = pauses;
         this.ledger = ledger;
         this.catalog = catalog;
         this.log = log;
@@ -116,20 +125,13 @@ final class Direction implements Opposite {
             while (true) {
                 log.requireRunning();
                 serveRequests();
-                // Repairs and copies need the end of the log, and only applying makes room for that.
-                boolean hasRoom = !log.waitsForRoom();
-                if (hasRoom) {
-                    mender.step(opposite);
-                }
-                boolean released = releaser.step(applier.checkpoint());
-                // A released table's rows may need the events that are released after its own.
-                boolean copied = hasRoom && !released && copies.runIfDue(opposite);
-                Set<String> due = ledger.isCopying() ? Set.of() : dueDeferrals();
-                if (!due.isEmpty()) {
-                    ledger.tryTransaction(
-                            applier.checkpoint(), () -> new EventApplier(ledger).applyDeferred(catalog, due));
-                }
-                if (!applyNext() && !copied && !released) {
+                working = true;
+                boolean halted = isHalted();
+                boolean moved = !halted && step();
+                working = false;
+                if (halted) {
+                    LockSupport.parkNanos(POLL.toNanos());
+                } else if (!moved) {
                     rest(self);
                 }
                 reportLosses();
@@ -139,6 +141,45 @@ final class Direction implements Opposite {
             ledger.tryTransaction(applier.checkpoint(), () -> stop.records().forEach(ledger.events()::record));
             throw EventEntries.stop(route().job().name(), stop.records().get(0));
         }
+    }
+
+    /** Returns whether it got anywhere. */
+    private boolean step() {
+        // Repairs and copies need the end of the log, and only applying makes room for that.
+        boolean hasRoom = !log.waitsForRoom();
+        if (hasRoom) {
+            mender.step(opposite);
+        }
+        boolean released = releaser.step(applier.checkpoint());
+        // A released table's rows may need the events that are released after its own.
+        boolean copied = hasRoom && !released && copies.runIfDue(opposite);
+        Set<String> due = ledger.isCopying() ? Set.of() : dueDeferrals();
+        if (!due.isEmpty()) {
+            ledger.tryTransaction(applier.checkpoint(), () -> new EventApplier(ledger).applyDeferred(catalog, due));
+        }
+        return applyNext() || copied || released;
+    }
+
+    private boolean isHalted() {
+        return draining || isPaused();
+    }
+
+    boolean isPaused() {
+        return pauses.towards(route().target()).isPresent();
+    }
+
+    /** Whether it may still write to the users' tables, though it is paused. */
+    boolean isWorking() {
+        return working;
+    }
+
+    /** Begins no further batch. */
+    void drain() {
+        draining = true;
+    }
+
+    boolean hasBatchInHand() {
+        return inBatch;
     }
 
     /** A table that is held has yet to get the rows that its deferred events need. */
@@ -171,7 +212,10 @@ final class Direction implements Opposite {
             return false;
         }
         batchStartedAt = Instant.now();
-        return applier.applyNext(log.position());
+        inBatch = true;
+        boolean applied = !isHalted() && applier.applyNext(log.position(), this::isHalted);
+        inBatch = false;
+        return applied;
     }
 
     private void rest(Thread self) {
@@ -303,7 +347,8 @@ final class Direction implements Opposite {
                 route().target().name(),
                 settled(),
                 lag().toMillis() / 1000.0,
-                log.waitsForRoom() ? "room in its scratch-budget" : tally.waitingFor(),
+                isPaused(),
+                waitingFor(),
                 tally.rowsApplied(),
                 tally.rowsCopied(),
                 tally.writesLost(),
@@ -316,6 +361,12 @@ final class Direction implements Opposite {
                         .filter(record -> record.outcome() == EventOutcome.FAILED)
                         .count(),
                 ledger.parkedRows());
+    }
+
+    private String waitingFor() {
+        return pauses.towards(route().target())
+                .map(cause -> "'tandem resume " + route().job().name() + "', " + cause)
+                .orElseGet(() -> log.waitsForRoom() ? "room in its scratch-budget" : tally.waitingFor());
     }
 
     private Duration lag() {

@@ -15,6 +15,7 @@ public record DirectionStatus(
         String target,
         long position,
         double lagSeconds,
+        boolean paused,
         String waitingFor,
         long rowsApplied,
         long rowsCopied,

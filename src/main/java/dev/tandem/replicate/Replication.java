@@ -16,7 +16,9 @@ import dev.tandem.replicate.apply.Tally;
 import dev.tandem.replicate.log.LogReader;
 import dev.tandem.replicate.log.ScratchSpace;
 import dev.tandem.replicate.resync.Opposite;
+import dev.tandem.replicate.start.Prerequisites;
 import dev.tandem.repository.History;
+import dev.tandem.spi.DatabaseException;
 import dev.tandem.state.TableState;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,12 +38,14 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
 
 /** One run of a replicate job, from connecting to its first failure or its stop. Nothing in memory outlives it. */
 public final class Replication {
     private static final Duration POLL = Duration.ofMillis(2);
     private static final Duration MENDING_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration BATCH_PATIENCE = Duration.ofSeconds(20);
     private static final Duration BETWEEN_MENDS = Duration.ofMillis(50);
 
     /**
@@ -51,7 +55,13 @@ public final class Replication {
      * @param jobCount how many jobs share the heap
      */
     public record Surroundings(
-            InfoFile info, History history, Path scratch, List<Tally> tallies, IntSupplier jobCount, KeyPlan keys) {}
+            InfoFile info,
+            History history,
+            Path scratch,
+            List<Tally> tallies,
+            IntSupplier jobCount,
+            KeyPlan keys,
+            Pauses pauses) {}
 
     private final NodePair nodes;
     private final Surroundings around;
@@ -106,6 +116,17 @@ public final class Replication {
         return ended.join();
     }
 
+    /** A daemon's other jobs keep their keys apart from this one's, also while another daemon runs it. */
+    public static void learnStrides(JobSettings job, KeyPlan keys) {
+        if (keys.group(job).size() > 2) {
+            try (NodePair nodes = NodePair.of(job)) {
+                nodes.both().forEach(node -> keys.learn(node.name(), Prerequisites.inspect(job, node, true)));
+            } catch (DatabaseException e) {
+                LoggerFactory.getLogger(Replication.class).warn("{}: {}", job.name(), e.getMessage());
+            }
+        }
+    }
+
     private void emptyScratch() {
         try {
             FileSystemUtils.deleteRecursively(around.scratch());
@@ -132,6 +153,26 @@ public final class Replication {
     public void stop() {
         ended.complete(TandemException.temporary("STOPPING", "the job is stopping"));
         nodes.close();
+    }
+
+    /** Lets the batches in hand commit, and begins no others. Copies go on from their last chunk anyway. */
+    public void drain() {
+        directions.forEach(Direction::drain);
+        await(
+                () -> directions.stream().noneMatch(Direction::hasBatchInHand),
+                Instant.now().plus(BATCH_PATIENCE));
+    }
+
+    /** Whether the paused directions have come to a halt in time. */
+    public boolean awaitPaused() {
+        return await(
+                        () -> directions.stream().noneMatch(direction -> direction.isPaused() && direction.isWorking()),
+                        Instant.now().plus(BATCH_PATIENCE))
+                || ended.isDone();
+    }
+
+    public boolean isPaused() {
+        return directions.stream().anyMatch(Direction::isPaused);
     }
 
     public List<DirectionStatus> status() {
@@ -166,6 +207,12 @@ public final class Replication {
 
     /** Makes rows on the other node equal to those on this one, and ends their parking on both. */
     public RowRepair.Result mend(String from, Set<Conflict.Place> places) {
+        if (isPaused()) {
+            throw TandemException.refused(
+                    "JOB_PAUSED",
+                    "rows can only be mended while both directions flow; run 'tandem resume "
+                            + nodes.job().name() + "'");
+        }
         Direction leading = directions.stream()
                 .filter(direction -> direction.route().source().name().equals(from))
                 .findFirst()
@@ -233,7 +280,8 @@ public final class Replication {
     }
 
     public void awaitDecisions(Instant deadline) {
-        directions.forEach(direction -> await(direction::hasCarriedOutDecisions, deadline));
+        directions.forEach(
+                direction -> await(() -> direction.isPaused() || direction.hasCarriedOutDecisions(), deadline));
     }
 
     public Resync.Started resync(@Nullable String table, List<KeyRange> ranges, @Nullable String from) {

@@ -90,6 +90,7 @@ final class Startup {
         if (afresh == null) {
             Detachment.requireAttached(nodes);
         }
+        nodes.both().forEach(StateSchema::requireKnown);
         Prerequisites prerequisites = new Prerequisites(
                 job,
                 Prerequisites.inspect(job, nodes.source(), true),
@@ -116,6 +117,7 @@ final class Startup {
                 .toList();
         stored.forEach(direction -> giveFirstVersions(direction, first));
         Resettings.requireCounters(routes.get(0), stored.get(0).catalog(), policies);
+        around.pauses().load(nodes);
         List<LogReader> logs = readers(stored, opened);
         if (!first) {
             compare(stored);
@@ -326,7 +328,8 @@ final class Startup {
                             logs.get(i),
                             arbiter,
                             shared,
-                            around.tallies().get(i));
+                            around.tallies().get(i),
+                            around.pauses());
                 })
                 .toList();
     }

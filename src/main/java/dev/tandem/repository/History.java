@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -49,6 +50,17 @@ public final class History {
                         ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now().minus(retention)));
             }
         });
+    }
+
+    /** Tells the listener when each code last occurred within a week, as soon as the repository answers. */
+    public void recallInfo(BiConsumer<String, Instant> listener) {
+        repository.later(jdbc -> jdbc.query(
+                "SELECT code, max(arrival) FROM info_entry WHERE job = ? AND arrival > ? GROUP BY code",
+                row -> {
+                    listener.accept(row.getString(1), Instant.EPOCH.plus(row.getLong(2), ChronoUnit.MICROS));
+                },
+                job,
+                ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now().minus(Duration.ofDays(7)))));
     }
 
     /** The newest entries, oldest first. */

@@ -112,6 +112,26 @@ public final class JobStore {
         });
     }
 
+    /** Which daemon keeps the job's schedule, as JSON. A copy or compare job leaves nothing on its nodes. */
+    public Optional<String> owner(String job) {
+        return repository.isShared()
+                ? repository
+                        .now(jdbc -> jdbc.query(
+                                "SELECT owner FROM job_owner WHERE job = ?", (row, number) -> row.getString(1), job))
+                        .stream()
+                        .findFirst()
+                : Optional.empty();
+    }
+
+    public void setOwner(String job, String owner) {
+        if (repository.isShared()) {
+            repository.later(jdbc -> jdbc.update(
+                    "INSERT INTO job_owner VALUES (?, ?) ON CONFLICT (job) DO UPDATE SET owner = excluded.owner",
+                    job,
+                    owner));
+        }
+    }
+
     public void askToStop(String job) {
         repository.now(
                 jdbc -> jdbc.update("UPDATE job_run SET stop_asked = 1 WHERE job = ? AND state = 'running'", job));

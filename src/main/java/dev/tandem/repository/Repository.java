@@ -24,8 +24,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.MigrationState;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -74,6 +76,11 @@ public final class Repository implements AutoCloseable {
         return new JobStore(this);
     }
 
+    /** Whether other daemons can use it too. */
+    public boolean isShared() {
+        return settings.server() != null;
+    }
+
     /** Whether it is a file that has not been made yet. */
     boolean isAbsent() {
         return settings.server() == null && !Files.exists(file);
@@ -86,10 +93,19 @@ public final class Repository implements AutoCloseable {
 
     /** Never throws. The work must do no harm if it runs twice. */
     void write(Consumer<JdbcTemplate> work) {
+        queue(work, well);
+    }
+
+    /** Like {@link #write}, and never waits. */
+    void later(Consumer<JdbcTemplate> work) {
+        queue(work, false);
+    }
+
+    private void queue(Consumer<JdbcTemplate> work, boolean wait) {
         if (!waiting.offer(work)) {
             dropped.incrementAndGet();
         } else if (!writer.isShutdown()) {
-            boolean wait = well;
+
             CompletableFuture<Boolean> flushed = CompletableFuture.supplyAsync(() -> !down && flush(), writer);
             if (wait
                     && !flushed.completeOnTimeout(false, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
@@ -155,13 +171,24 @@ public final class Repository implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        Flyway.configure(Repository.class.getClassLoader())
+        Flyway flyway = Flyway.configure(Repository.class.getClassLoader())
                 .dataSource(pointed(new DriverManagerDataSource()))
                 .locations("classpath:db/repository")
                 .schemas(settings.server() == null ? "main" : SCHEMA)
                 .ignoreMigrationPatterns(new String[0])
-                .load()
-                .migrate();
+                .load();
+        try {
+            flyway.migrate();
+        } catch (FlywayException e) {
+            if (!(e.getCause() instanceof SQLException)
+                    && Stream.of(flyway.info().all())
+                            .anyMatch(step -> step.getState() == MigrationState.FUTURE_SUCCESS)) {
+                throw TandemException.refused(
+                        "NEWER_STATE",
+                        "a newer Tandem has upgraded the repository; run that one. Rows keep flowing meanwhile");
+            }
+            throw e;
+        }
         migrated = true;
     }
 
@@ -208,6 +235,9 @@ public final class Repository implements AutoCloseable {
     }
 
     private TandemException unavailable(RuntimeException failure) {
+        if (failure instanceof TandemException known) {
+            return known;
+        }
         Throwable cause = failure;
         while (cause.getCause() != null && !(cause instanceof SQLException)) {
             cause = cause.getCause();

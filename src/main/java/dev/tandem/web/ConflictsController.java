@@ -4,6 +4,7 @@ import dev.tandem.job.ConflictOperations;
 import dev.tandem.job.Operations;
 import dev.tandem.model.Conflict;
 import dev.tandem.model.TandemException;
+import io.swagger.v3.oas.annotations.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -23,6 +24,7 @@ public final class ConflictsController {
         this.operations = operations.conflicts();
     }
 
+    @Operation(summary = "List parked rows, or with all the settled conflicts too")
     @GetMapping
     public List<Conflict> list(
             @PathVariable String job,
@@ -32,11 +34,13 @@ public final class ConflictsController {
         return operations.list(job, table, all, limit);
     }
 
+    @Operation(summary = "Show a conflict record, and those that are decided with it")
     @GetMapping("/{id}")
     public List<Conflict> show(@PathVariable String job, @PathVariable String id) {
         return operations.show(job, id);
     }
 
+    @Operation(summary = "Resolve parked rows for one node, or try them again")
     @PostMapping("/{verb:resolve|retry}")
     public List<ConflictOperations.Verdict> resolve(
             @PathVariable String job,

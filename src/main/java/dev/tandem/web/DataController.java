@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tandem.config.JobDefinition;
 import dev.tandem.job.DataOperations;
 import dev.tandem.job.Operations;
+import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -33,6 +35,7 @@ public final class DataController {
         return new String(JobDefinition.Given.read(null, "the request", body).content(), UTF_8);
     }
 
+    @Operation(summary = "Begin a comparison of rows; the body has its settings")
     @PostMapping(path = "/jobs/{job}/compare/data", consumes = NO_FORM)
     public DataOperations.Task compare(
             @PathVariable String job, InputStream body, @RequestParam(defaultValue = "true") boolean resume)
@@ -40,6 +43,7 @@ public final class DataController {
         return operations.compare(job, settings(body), resume);
     }
 
+    @Operation(summary = "Begin a sync; a preview unless execute is true")
     @PostMapping(path = "/jobs/{job}/sync", consumes = NO_FORM)
     public DataOperations.Task sync(
             @PathVariable String job,
@@ -51,16 +55,25 @@ public final class DataController {
         return operations.sync(job, settings(body), from, execute, script);
     }
 
+    @Operation(summary = "List the comparisons and syncs that the daemon remembers")
+    @GetMapping("/jobs/{job}/comparisons")
+    public List<DataOperations.Task> recent(@PathVariable String job) {
+        return operations.recent(job);
+    }
+
+    @Operation(summary = "Follow a comparison or a sync")
     @GetMapping("/comparisons/{id}")
     public DataOperations.Task await(@PathVariable String id, @RequestParam(defaultValue = "0s") String timeout) {
         return operations.await(id, JobsController.timeout(timeout));
     }
 
+    @Operation(summary = "Stop a comparison or a sync")
     @DeleteMapping("/comparisons/{id}")
     public DataOperations.Task stop(@PathVariable String id) {
         return operations.stop(id);
     }
 
+    @Operation(summary = "Fetch a sync's statements")
     @GetMapping("/comparisons/{id}/script")
     public void script(@PathVariable String id, HttpServletResponse response) throws IOException {
         operations.script(id, response.getOutputStream());

@@ -12,6 +12,7 @@ import dev.tandem.model.RecordView;
 import dev.tandem.model.TandemException;
 import dev.tandem.pipeline.Decision;
 import dev.tandem.pipeline.ScriptRun;
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
@@ -33,11 +34,13 @@ public final class DdlController {
         this.operations = operations.ddl();
     }
 
+    @Operation(summary = "List the DDL events that are held, wait or have failed")
     @GetMapping("/ddl/events")
     public List<RecordView> open(@PathVariable String job) {
         return operations.open(job);
     }
 
+    @Operation(summary = "Approve, retry or skip DDL events")
     @PostMapping("/ddl/{verb:approve|retry|skip}")
     public List<RecordView> decide(
             @PathVariable String job,
@@ -50,6 +53,7 @@ public final class DdlController {
         return operations.decide(job, Decision.valueOf(verb.toUpperCase(Locale.ROOT)), id);
     }
 
+    @Operation(summary = "List past DDL events, and a table's versions")
     @GetMapping("/ddl/history")
     public DdlHistory.Report history(
             @PathVariable String job,
@@ -58,6 +62,7 @@ public final class DdlController {
         return operations.history(job, table, limit);
     }
 
+    @Operation(summary = "Show a table's definition at a time")
     @GetMapping("/ddl/table")
     public DdlHistory.Definition table(
             @PathVariable String job,
@@ -68,6 +73,7 @@ public final class DdlController {
     }
 
     /** A body that is sent as a form would be taken apart into parameters, and leave no script. */
+    @Operation(summary = "Run a script through the job's policy and exits")
     @PostMapping(
             path = "/ddl/apply",
             consumes = {"text/plain", "application/sql", "application/octet-stream"})
@@ -88,6 +94,7 @@ public final class DdlController {
                 node);
     }
 
+    @Operation(summary = "List the newest info entries")
     @GetMapping("/info")
     public List<InfoLine> info(
             @PathVariable String job,

@@ -7,6 +7,7 @@ import dev.tandem.job.Operations;
 import dev.tandem.job.Outcome;
 import dev.tandem.model.TandemException;
 import dev.tandem.schema.compare.DdlReport;
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class DefinitionsController {
     }
 
     /** A body that is sent as a form would be taken apart into parameters. */
+    @Operation(summary = "Create, move or edit a job, by its name or with its file as the body")
     @PostMapping(path = "/jobs/{verb:create|move|edit}", consumes = "!application/x-www-form-urlencoded")
     public Outcome define(
             @PathVariable String verb,
@@ -49,16 +51,19 @@ public final class DefinitionsController {
         };
     }
 
+    @Operation(summary = "Forget a job and its runs")
     @DeleteMapping("/jobs/{job}")
     public List<String> delete(@PathVariable String job, @RequestParam(defaultValue = "false") boolean force) {
         return operations.delete(job, force);
     }
 
+    @Operation(summary = "List a copy or compare job's runs")
     @GetMapping("/jobs/{job}/runs")
     public List<RunReport> runs(@PathVariable String job, @RequestParam(defaultValue = "10") int limit) {
         return operations.runs(job, limit);
     }
 
+    @Operation(summary = "Compare the definitions of a job's tables")
     @GetMapping("/jobs/{job}/compare/ddl")
     public DdlReport compareDdl(@PathVariable String job) {
         return operations.compareDdl(job);

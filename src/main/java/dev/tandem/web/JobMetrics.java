@@ -40,10 +40,13 @@ public final class JobMetrics implements MeterBinder {
 
     private record Reading(Instant time, JobStatus status) {}
 
+    /** {@code appliedUntil} is in seconds since 1970. */
+    private record Known(DirectionStatus status, double appliedUntil) {}
+
     private final Jobs operations;
     private final Set<JobSettings> bound = new HashSet<>();
     private final Map<String, Reading> readings = new HashMap<>();
-    private final Map<List<String>, DirectionStatus> lastKnown = new ConcurrentHashMap<>();
+    private final Map<List<String>, Known> lastKnown = new ConcurrentHashMap<>();
 
     public JobMetrics(Jobs operations) {
         this.operations = operations;
@@ -51,6 +54,8 @@ public final class JobMetrics implements MeterBinder {
 
     @Override
     public void bindTo(MeterRegistry registry) {
+        Gauge.builder("tandem.config.reload.failed", () -> operations.hasReloadFailed() ? 1 : 0)
+                .register(registry);
         operations.watch(jobs -> {
             bound.stream()
                     .filter(job -> !jobs.contains(job))
@@ -78,6 +83,18 @@ public final class JobMetrics implements MeterBinder {
                             (double) status(job).infoEntries().getOrDefault(code.code(), 0L))
                     .tags(tags.and("code", code.code()))
                     .register(registry);
+            if (code.isWarning() || code.isError()) {
+                // A counter's first step may come before the first scrape, and it starts again with the daemon.
+                Gauge.builder(
+                                "tandem.info.last",
+                                () -> operations
+                                        .latestInfo(job.name(), code)
+                                        .map(Instant::getEpochSecond)
+                                        .orElse(0L))
+                        .baseUnit("seconds")
+                        .tags(tags.and("code", code.code(), "level", code.isError() ? "error" : "warning"))
+                        .register(registry);
+            }
         }
         if (job.replicates()) {
             bind(registry, job, job.source(), job.target());
@@ -163,6 +180,22 @@ public final class JobMetrics implements MeterBinder {
                 .baseUnit("seconds")
                 .tags(tags)
                 .register(registry);
+        Gauge.builder(
+                        "tandem.applied.until",
+                        () -> known(job, source).map(Known::appliedUntil).orElse(Double.NaN))
+                .baseUnit("seconds")
+                .tags(tags)
+                .register(registry);
+        Gauge.builder(
+                        "tandem.position",
+                        () -> direction(job, source)
+                                .map(now -> (double) now.position())
+                                .orElse(Double.NaN))
+                .tags(tags)
+                .register(registry);
+        Gauge.builder("tandem.paused", () -> last(job, source, direction -> direction.paused() ? 1 : 0))
+                .tags(tags)
+                .register(registry);
         Gauge.builder("tandem.rows.parked", () -> last(job, source, DirectionStatus::parkedRows))
                 .tags(tags)
                 .register(registry);
@@ -185,12 +218,22 @@ public final class JobMetrics implements MeterBinder {
                         .register(registry));
     }
 
-    /** Counters and table states keep their values while the job is down. */
     private double last(JobSettings job, NodeSettings source, ToDoubleFunction<DirectionStatus> value) {
+        return known(job, source)
+                .map(known -> value.applyAsDouble(known.status()))
+                .orElse(0.0);
+    }
+
+    /** Counters and table states keep their values while the job is down, but not once another daemon speaks for it. */
+    private Optional<Known> known(JobSettings job, NodeSettings source) {
         List<String> key = List.of(job.name(), source.name());
-        direction(job, source).ifPresent(now -> lastKnown.put(key, now));
-        DirectionStatus known = lastKnown.get(key);
-        return known == null ? 0 : value.applyAsDouble(known);
+        direction(job, source)
+                .ifPresent(now ->
+                        lastKnown.put(key, new Known(now, System.currentTimeMillis() / 1000.0 - now.lagSeconds())));
+        if (status(job).state() == JobStatus.State.STANDBY) {
+            lastKnown.remove(key);
+        }
+        return Optional.ofNullable(lastKnown.get(key));
     }
 
     private Optional<DirectionStatus> direction(JobSettings job, NodeSettings source) {

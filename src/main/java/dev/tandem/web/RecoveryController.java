@@ -2,6 +2,7 @@ package dev.tandem.web;
 
 import dev.tandem.job.Operations;
 import dev.tandem.job.Recovery;
+import io.swagger.v3.oas.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -19,11 +20,13 @@ public final class RecoveryController {
         this.operations = operations.recovery();
     }
 
+    @Operation(summary = "Let go of the nodes' logs")
     @PostMapping("/detach")
     public Recovery.Detached detach(@PathVariable String job) {
         return operations.detach(job);
     }
 
+    @Operation(summary = "Bring a detached job back; a preview unless execute is true")
     @PostMapping("/rejoin")
     public Recovery.Rejoined rejoin(
             @PathVariable String job,
@@ -32,6 +35,7 @@ public final class RecoveryController {
         return operations.rejoin(job, from, execute);
     }
 
+    @Operation(summary = "Turn a one-way job around")
     @PostMapping("/switchover")
     public Recovery.SwitchedOver switchover(
             @PathVariable String job,

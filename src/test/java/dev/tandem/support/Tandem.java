@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tandem.cli.TandemCommand;
-import dev.tandem.config.Settings;
+import dev.tandem.config.SettingsFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -168,6 +168,21 @@ public final class Tandem implements AutoCloseable {
         daemon.onExit().join();
     }
 
+    public void signal(String name) {
+        Command.run(List.of("bash", "-c", "kill -" + name + " " + pid())).orThrow();
+    }
+
+    /** Another daemon with the same settings, and a data-dir of its own. */
+    public Tandem twin() {
+        Tandem twin = new Tandem().configure(read("tandem.yml"));
+        twin.environment.putAll(environment);
+        return twin;
+    }
+
+    public String address() {
+        return read("data/api-address").strip();
+    }
+
     public void kill() {
         daemon.destroyForcibly().onExit().join();
     }
@@ -180,7 +195,7 @@ public final class Tandem implements AutoCloseable {
     public Command.Result piped(String input, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        Consumer<Settings> noDaemon = settings -> {
+        Consumer<SettingsFile> noDaemon = file -> {
             throw new AssertionError("use start()");
         };
         int status = new TandemCommand(
@@ -221,9 +236,8 @@ public final class Tandem implements AutoCloseable {
     }
 
     public String metrics() {
-        try (InputStream in = URI.create(read("data/api-address").strip() + "/actuator/prometheus")
-                .toURL()
-                .openStream()) {
+        try (InputStream in =
+                URI.create(address() + "/actuator/prometheus").toURL().openStream()) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

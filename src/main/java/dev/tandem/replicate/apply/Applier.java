@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -72,15 +73,15 @@ public final class Applier {
     public void drainTo(long position) {
         for (boolean more = true; more; ) {
             boolean inDoubt = arbiter.sendable(position) < position;
-            more = applyNext(position) || inDoubt;
+            more = applyNext(position, () -> false) || inDoubt;
             if (inDoubt) {
                 pause(Duration.ofMillis(1));
             }
         }
     }
 
-    /** Applies one batch; false if there is none up to this position. */
-    public boolean applyNext(long readUpTo) {
+    /** Applies one batch; false if there is none up to this position, or if a try has failed and no other is wanted. */
+    public boolean applyNext(long readUpTo, BooleanSupplier givesUp) {
         long upTo = arbiter.sendable(readUpTo);
         careful = false;
         parked.clear();
@@ -94,6 +95,9 @@ public final class Applier {
             }
             ledger.rollback();
             arbiter.rolledBack();
+            if (givesUp.getAsBoolean()) {
+                return false;
+            }
             // Holding no locks now, we can wait for as long as the target's reader needs.
             arbiter.targetLog().barrier(Log.NO_DEADLINE);
             pause(
