@@ -62,8 +62,10 @@ final class InitCommand implements Callable<Integer> {
         List<String> variables = new ArrayList<>();
         String text = """
                 # docs/configuration.md describes every key.
-                data-dir: ./data
-                http: { address: 127.0.0.1, port: 8080 }
+                data-dir: ${TANDEM_DATA_DIR:-./data}
+                http:
+                  address: ${TANDEM_HTTP_ADDRESS:-127.0.0.1}
+                  port: ${TANDEM_HTTP_PORT:-8080}
 
                 nodes:
                 %s%s
