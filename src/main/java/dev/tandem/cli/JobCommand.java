@@ -3,6 +3,18 @@ package dev.tandem.cli;
 import static dev.tandem.cli.TandemCommand.CLEAN;
 import static dev.tandem.cli.TandemCommand.FINDINGS;
 
+import dev.tandem.model.TandemException;
+import dev.tandem.job.Jobs;
+import dev.tandem.job.JobOperations;
+import dev.tandem.config.Settings;
+import dev.tandem.config.JobDefinition;
+import dev.tandem.config.CopyShare;
+import org.jspecify.annotations.Nullable;
+import java.util.function.BiFunction;
+import java.util.UUID;
+import java.util.Optional;
+import java.util.Map;
+import java.time.Duration;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tandem.config.JobSettings;
 import dev.tandem.copy.RunReport;
@@ -28,10 +40,14 @@ import picocli.CommandLine.ParentCommand;
             "Examples:",
             "  tandem job move nightly",
             "  tandem job move -f datamover.xml",
+            "  tandem job move nightly --partition 0/4",
             "  tandem job restart nightly",
             "  tandem job edit nightly -f nightly.yml"
         })
 final class JobCommand {
+
+    /** A little longer than the repository takes to give up on a run whose pod has died. */
+    private static final Duration EARLIER_ATTEMPT = Duration.ofSeconds(20);
 
     /** How a verb that starts a run follows it. */
     static final class Following {
@@ -57,7 +73,7 @@ final class JobCommand {
 
     @Command(name = "edit", description = "Replace a job's settings, and take its source's tables as they are now.")
     int edit(@Mixin JobChoice job) {
-        return defined(root.anywhere(operations -> operations.jobs().edit(job.request())), "edited");
+        return defined(at(job.name, operations -> operations.jobs().edit(job.request())), "edited");
     }
 
     private int defined(Outcome outcome, String verb) {
@@ -71,31 +87,82 @@ final class JobCommand {
     }
 
     @Command(name = "move", description = "Create a job and start it. A copy runs to its end.")
-    int move(@Mixin JobChoice job, @Mixin Following following) {
+    int move(@Mixin JobChoice job, @Mixin Following following, @Mixin ShareOptions shares) {
+        Optional<CopyShare> share = shares.of(job.name, () -> settingsOf(job.request()).name());
+        if (share.isPresent()) {
+            JobDefinition.Given file = job.request().file();
+            if (file != null) {
+                root.file().settings().reader().define(file, this::note);
+            }
+            return run(share.get(), file, following, Operations::start);
+        }
         return run(following, operations -> {
             Outcome outcome = operations.jobs().move(job.request());
-            outcome.notes().forEach(note -> root.errors().println(Lines.single("Note: " + note)));
+            outcome.notes().forEach(this::note);
             return outcome.job();
         });
     }
 
+    private void note(String text) {
+        root.errors().println(Lines.single("Note: " + text));
+    }
+
     @Command(name = "start", description = "Start a job that is not running. A copy begins anew, and runs to its end.")
     int start(@Parameters(paramLabel = "JOB") String job, @Mixin Following following) {
-        return run(following, operations -> operations.start(job));
+        // No journal has this run's id, so the share begins anew.
+        return CopyShare.named(job, UUID.randomUUID().toString())
+                .map(share -> run(share, null, following, Operations::start))
+                .orElseGet(() -> run(following, operations -> operations.start(job)));
     }
 
     @Command(
             name = "restart",
             description =
                     "Resume a copy that has failed or was stopped, without its finished parts; stop and start any other job.")
-    int restart(@Parameters(paramLabel = "JOB") String job, @Mixin Following following) {
-        return run(following, operations -> operations.restart(job));
+    int restart(@Parameters(paramLabel = "JOB") String job, @Mixin Following following, @Mixin ShareOptions shares) {
+        return shares.of(job, () -> job)
+                .map(share -> run(share, null, following, Operations::restart))
+                .orElseGet(() -> run(following, operations -> operations.restart(job)));
+    }
+
+    private JobSettings settingsOf(JobOperations.Request request) {
+        try (Jobs jobs = root.inProcess()) {
+            return jobs.settingsOf(request);
+        }
+    }
+
+    /** A share is the only job of its process, and no daemon hears of it. */
+    private <T> T inShare(CopyShare share, JobDefinition.@Nullable Given file, Function<Operations, T> work) {
+        JobSettings job = settingsOf(new JobOperations.Request(share.job(), file)).sharedAs(share);
+        Settings all = root.file().settings();
+        try (Jobs jobs = new Jobs(new Settings(all.dataDir(), all.http(), all.repository(), all.nodes(), Map.of(job.name(), job), all.reader(), all.again()))) {
+            return work.apply(jobs);
+        }
+    }
+
+    /** Works where the job or the share of this name runs. */
+    private <T> T at(@Nullable String name, Function<Operations, T> work) {
+        Optional<CopyShare> share = Optional.ofNullable(name).flatMap(given -> CopyShare.named(given, ""));
+        return share.isPresent() ? inShare(share.get(), null, work) : root.anywhere(work);
+    }
+
+    private int run(CopyShare share, JobDefinition.@Nullable Given file, Following following, BiFunction<Operations, String, JobStatus> start) {
+        if (following.detach) {
+            throw TandemException.refused("BAD_USAGE", "a share runs in its own process; remove --detach");
+        }
+        return ended(inShare(share, file, operations -> {
+            operations.await(share.name(), EARLIER_ATTEMPT);
+            return follow(operations, start.apply(operations, share.name()), following);
+        }));
     }
 
     private int run(Following following, Function<Operations, JobStatus> start) {
-        JobStatus status = following.detach
+        return ended(following.detach
                 ? start.apply(root.daemon())
-                : root.anywhere(operations -> follow(operations, start.apply(operations), following));
+                : root.anywhere(operations -> follow(operations, start.apply(operations), following)));
+    }
+
+    private int ended(JobStatus status) {
         root.print(status, StatusText.of(status));
         boolean well = status.healthy() && status.state() != JobStatus.State.STARTING;
         return status.state() == JobStatus.State.DONE && !well ? FINDINGS : TandemCommand.exitStatus(status, well);
@@ -119,7 +186,7 @@ final class JobCommand {
             description =
                     "Stop a job and its schedule until it, or the daemon, is started again. The nodes keep their logs for a replicate job.")
     int stop(@Parameters(paramLabel = "JOB") String job) {
-        JobStatus status = root.anywhere(operations -> operations.stop(job));
+        JobStatus status = at(job, operations -> operations.stop(job));
         root.print(status, StatusText.of(status));
         return CLEAN;
     }
@@ -131,7 +198,7 @@ final class JobCommand {
             @Parameters(paramLabel = "JOB") String job,
             @Option(names = "--force", description = "Leave the nodes as they are, as for one that is gone.")
                     boolean force) {
-        List<String> notes = root.anywhere(operations -> operations.jobs().delete(job, force));
+        List<String> notes = at(job, operations -> operations.jobs().delete(job, force));
         root.print(
                 notes,
                 List.of(
@@ -152,7 +219,7 @@ final class JobCommand {
     int status(
             @Parameters(paramLabel = "JOB") String job,
             @Option(names = "--runs", defaultValue = "10", description = "How many. Default: 10") int limit) {
-        Details details = root.anywhere(operations ->
+        Details details = at(job, operations ->
                 new Details(operations.status(job), operations.jobs().runs(job, limit)));
         root.print(
                 details,

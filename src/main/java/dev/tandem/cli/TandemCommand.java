@@ -156,7 +156,7 @@ public final class TandemCommand {
         }
     }
 
-    private SettingsFile file() {
+    SettingsFile file() {
         return new SettingsFile(options.file, environment);
     }
 

@@ -132,7 +132,8 @@ public final class JobReader {
                 ddl.ddl(root, job),
                 DdlSections.info(job, DdlSections.info(root, InfoSettings.DEFAULT)),
                 ValueSettings.of(job, source, target),
-                CompareSettings.of(job.section("compare"), source));
+                CompareSettings.of(job.section("compare"), source),
+                null);
     }
 
     private static SchemaHandling schemaHandling(Section job, JobSettings.Kind kind) {

@@ -34,7 +34,8 @@ public record JobSettings(
         DdlSettings ddl,
         InfoSettings info,
         ValueSettings values,
-        CompareSettings compare) {
+        CompareSettings compare,
+        @Nullable CopyShare share) {
 
     public enum Kind {
         REPLICATE,
@@ -96,7 +97,22 @@ public record JobSettings(
     }
 
     public JobSettings selecting(TableSelection other) {
-        return with(source, target, other, roleMap);
+        return with(source, target, other, roleMap, share);
+    }
+
+    /** One share of this job, under the share's name. */
+    public JobSettings sharedAs(CopyShare one) {
+        if (kind != Kind.COPY) {
+            throw TandemException.refused(
+                    "BAD_USAGE",
+                    "job " + name + " is no copy job, so it has no shares here; 'tandem compare data' has a --partition of its own");
+        }
+        return with(source, target, tables, roleMap, one);
+    }
+
+    /** The name that all shares of a job have in common. */
+    public String wholeName() {
+        return share == null ? name : share.job();
     }
 
     /** The same job after a switchover. */
@@ -107,12 +123,12 @@ public record JobSettings(
                 tables,
                 roleMap.entrySet().stream()
                         .collect(Collectors.toUnmodifiableMap(
-                                Map.Entry::getValue, Map.Entry::getKey, (one, other) -> one)));
+                                Map.Entry::getValue, Map.Entry::getKey, (one, other) -> one)), share);
     }
 
-    private JobSettings with(NodeSettings from, NodeSettings to, TableSelection selection, Map<String, String> roles) {
+    private JobSettings with(NodeSettings from, NodeSettings to, TableSelection selection, Map<String, String> roles, @Nullable CopyShare one) {
         return new JobSettings(
-                name,
+                one == null ? name : one.name(),
                 kind,
                 from,
                 to,
@@ -121,7 +137,7 @@ public record JobSettings(
                 selection,
                 scopes,
                 schemaHandling,
-                schedule,
+                one == null ? schedule : null,
                 initialCopy,
                 roles,
                 copyWorkers,
@@ -130,7 +146,7 @@ public record JobSettings(
                 ddl,
                 info,
                 values,
-                compare);
+                compare, one);
     }
 
     /** Each way of reading a log has positions of its own. */

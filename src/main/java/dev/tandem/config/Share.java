@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One of several runs that compare the same tables together. They are numbered from 0, and n/n is another name for 0/n. */
+/** One of several runs that compare or copy the same tables together. They are numbered from 0, and n/n is another name for 0/n. */
 public record Share(int index, int count) {
     public static final Share ALL = new Share(0, 1);
 

@@ -2,6 +2,7 @@ package dev.tandem.copy;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tandem.config.CopyShare;
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
 import dev.tandem.config.ObjectSettings;
@@ -59,7 +60,13 @@ final class Choice {
     final Side renamed;
 
     final Side target;
+    final List<Item> ofAllShares;
+
+    /** Those of this share, if the job is shared. */
     final List<Item> items;
+
+    /** By the target's names, the objects that are no other share's. */
+    final Predicate<TableName> takes;
 
     /** The top-level objects and tables outside the job that its definitions may name. */
     private final Set<TableName> known = new HashSet<>();
@@ -93,12 +100,15 @@ final class Choice {
                         renaming.of(own.catalog().all()).stream()
                                 .map(roles::map)
                                 .toList()));
-        this.items = chosen.stream()
+        this.ofAllShares = chosen.stream()
                 .map(table -> new Item(
                         table,
                         renamed.catalog().locate(table.object().id()).orElseThrow(),
                         job.scopes().of(table.topName())))
                 .toList();
+        CopyShare one = job.share();
+        this.takes = one == null ? name -> true : new Deal(one.share(), ofAllShares, renamed, target, job.schemaHandling())::takes;
+        this.items = ofAllShares.stream().filter(item -> takes.test(item.renamed().topName())).toList();
     }
 
     /** A view's rows are traced to its tables, which the job need not have. */
@@ -192,9 +202,15 @@ final class Choice {
         if (table.kind() != ObjectKind.TABLE) {
             ViewQuery.of(table, own.dialect()).reads().forEach(read -> known.add(read.table()));
         }
-        own.catalog().children(table.object().id()).stream()
+        known.addAll(referenced(table, own.catalog(), own.dialect()));
+    }
+
+    /** The tables that a table's foreign keys point to. */
+    static Set<TableName> referenced(Located table, Catalog catalog, Dialect dialect) {
+        return catalog.children(table.object().id()).stream()
                 .filter(part -> part.kind() == ObjectKind.FOREIGN_KEY)
-                .forEach(key -> parentOf(key, own.dialect()).ifPresent(known::add));
+                .flatMap(key -> parentOf(key, dialect).stream())
+                .collect(Collectors.toSet());
     }
 
     static Optional<TableName> parentOf(SchemaObject foreignKey, Dialect dialect) {

@@ -2,6 +2,8 @@ package dev.tandem.copy;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.UUID;
+import dev.tandem.config.CopyShare;
 import dev.tandem.config.JobSettings;
 import dev.tandem.model.ObjectKind;
 import dev.tandem.model.TableName;
@@ -40,6 +42,8 @@ public final class Copy implements AutoCloseable {
     private Set<TableName> leftovers = Set.of();
     private @Nullable Loader control;
     private @Nullable Plan plan;
+    private @Nullable Attempts attempts;
+    private boolean awaitsRetry;
 
     /** Does not connect yet. */
     public Copy(JobSettings job, Progress progress) {
@@ -81,15 +85,24 @@ public final class Copy implements AutoCloseable {
         CompletableFuture<Side> own = CompletableFuture.supplyAsync(
                 () -> Choice.describe(job, source), task -> new Thread(task, job.name() + " source").start());
         Loader loader = control();
+        CopyShare share = job.share();
         leftovers = target.stages();
         leftovers.stream()
-                .filter(stage -> resume && stage.name().equals(journalName.name()))
+                .filter(stage -> (resume || share != null) && stage.name().equals(journalName.name()))
                 .findFirst()
                 .ifPresent(found -> {
                     journalName = found;
                     journal = new Journal(loader.journal(), leftovers);
                 });
         Choice choice = new Choice(job, RangeRunner.resultOf(own), wanted -> Choice.side(job.target(), target, wanted));
+        if (share != null) {
+            attempts = new Attempts(share, choice);
+            if (attempts.continues(journal)) {
+                progress.note(attempts.noteOn(journal));
+            } else {
+                journal = Journal.EMPTY;
+            }
+        }
         Plan planned = new Planner(choice, loader, journal, pins.get(), progress::note)
                 .plan(source.identity().equals(target.identity()));
         planned.tasks().stream()
@@ -113,11 +126,18 @@ public final class Copy implements AutoCloseable {
             source.dropStages(source.stages());
         }
         Definitions definitions = new Definitions(job, this::loader);
-        definitions.inAnyOrder(planned.before(), control());
+        if (attempts == null || planned.before().isEmpty()) {
+            definitions.inAnyOrder(planned.before(), control());
+        } else {
+            control().alone(() -> definitions.inAnyOrder(Needs.stillMissing(planned.before(), target), control()));
+        }
         if (journal.stages().isEmpty() && !loads.isEmpty()) {
             journalName = journalIn(loads.get(0).target.stage().schema());
             requireSchemas(planned, definitions);
             control().createJournal();
+            if (attempts != null) {
+                control().record(attempts.opening());
+            }
         }
         List<TableLoad> open = loads.stream().filter(load -> !load.task.done()).toList();
         try {
@@ -133,8 +153,10 @@ public final class Copy implements AutoCloseable {
             throw TandemException.refused(
                     "DDL_FAILED",
                     definitions.errors().get(0) + ", and suppress-errors is off; mend that, and restart the job");
-        } else if (!loads.isEmpty() && !journal.steps().containsKey(Journal.FINISHED)) {
-            control().recordDurably(Journal.FINISHED);
+        } else if (!loads.isEmpty() && !journal.isFinished()) {
+            // A share's retry must try the refused objects again: a run that began anew would take their tables as whole.
+            awaitsRetry = attempts != null && !definitions.errors().isEmpty();
+            control().recordDurably(awaitsRetry ? "refusals " + UUID.randomUUID() : Journal.FINISHED);
         }
     }
 
@@ -248,10 +270,12 @@ public final class Copy implements AutoCloseable {
         loads.forEach(TableLoad::published);
     }
 
-    /** Removes the job's working tables from both nodes, the journal first. */
+    /** Removes the job's working tables from both nodes, the journal first. That of a share which has just run may have to stay. */
     public void clear() {
         control();
+        boolean keepsJournal = awaitsRetry || (attempts != null && attempts.keepsJournal());
         target.dropStages(target.stages().stream()
+                .filter(stage -> !(keepsJournal && stage.name().equals(journalName.name())))
                 .sorted(Comparator.comparing(stage -> !stage.name().equals(journalName.name())))
                 .toList());
         source.dropStages(source.stages());

@@ -26,6 +26,10 @@ record Journal(Map<String, String> steps, Set<TableName> stages) {
         return target.stage().name() + " ";
     }
 
+    boolean isFinished() {
+        return steps.containsKey(FINISHED);
+    }
+
     boolean hasMade(JobSettings job, Target target) {
         return target.stage().name().equals(steps.get(making(job, target.name())));
     }

@@ -1,5 +1,6 @@
 package dev.tandem.copy;
 
+import dev.tandem.spi.Site;
 import dev.tandem.ddl.text.Tokens;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
@@ -54,8 +55,23 @@ final class Needs {
         if (!sameDialect()) {
             return;
         }
+        Set<TableName> named = namedBy(object, source, choice.own.dialect());
+        Set<TableName> parents = Choice.referenced(object, source, choice.own.dialect());
+        named.stream()
+                .filter(name -> !byName.containsKey(name) && !parents.contains(name))
+                .forEach(name -> schemasOfUnknown.add(name.schema()));
+        named.stream()
+                .flatMap(name -> byName.getOrDefault(name, List.of()).stream())
+                .filter(other -> !other.kind().isRelation()
+                        && !other.object()
+                                .text(Attribute.OWNER_TABLE)
+                                .equals(object.object().id()))
+                .forEach(this::add);
+    }
+
+    static Set<TableName> namedBy(Located object, Catalog source, Dialect dialect) {
         Set<TableName> named = new HashSet<>();
-        Renaming listening = new Renaming(choice.own.dialect(), UnaryOperator.identity(), name -> {
+        Renaming listening = new Renaming(dialect, UnaryOperator.identity(), name -> {
             named.add(name);
             return name;
         });
@@ -68,24 +84,11 @@ final class Needs {
                                 .attributes(),
                         each.kind(),
                         each.schema()));
-        Set<TableName> parents = source.children(object.object().id()).stream()
-                .filter(part -> part.kind() == ObjectKind.FOREIGN_KEY)
-                .flatMap(key -> Choice.parentOf(key, choice.own.dialect()).stream())
-                .collect(Collectors.toSet());
-        if (choice.own.dialect() == Dialect.MYSQL && object.kind() != ObjectKind.TABLE) {
+        if (dialect == Dialect.MYSQL && object.kind() != ObjectKind.TABLE) {
             ViewQuery.words(object, source, Dialect.MYSQL)
                     .forEach(word -> named.add(new TableName(object.schema(), word)));
         }
-        named.stream()
-                .filter(name -> !byName.containsKey(name) && !parents.contains(name))
-                .forEach(name -> schemasOfUnknown.add(name.schema()));
-        named.stream()
-                .flatMap(name -> byName.getOrDefault(name, List.of()).stream())
-                .filter(other -> !other.kind().isRelation()
-                        && !other.object()
-                                .text(Attribute.OWNER_TABLE)
-                                .equals(object.object().id()))
-                .forEach(this::add);
+        return named;
     }
 
     private void add(Located object) {
@@ -102,7 +105,7 @@ final class Needs {
                     && !own.object().has(Attribute.OWNER_TABLE)
                     && choice.job.tables().takesWhole(own.schema())) {
                 if (sameDialect()) {
-                    add(source.locate(own.object().id()).orElseThrow());
+                    source.locate(own.object().id()).filter(object -> choice.takes.test(object.topName())).ifPresent(this::add);
                 } else if (own.kind().isRoutine() || own.kind() == ObjectKind.SEQUENCE) {
                     notes.accept(own.kind().name().toLowerCase(Locale.ROOT) + " " + own
                             + " has no translation, and is not copied");
@@ -113,12 +116,7 @@ final class Needs {
 
     List<DdlEvent> events() {
         addWholeSchemas();
-        Catalog target = choice.target.catalog();
-        Set<List<Object>> present = Stream.concat(
-                        target.children(null).stream().map(top -> new Located(top, "", null)),
-                        Choice.tops(target).stream())
-                .map(Needs::identity)
-                .collect(Collectors.toSet());
+        Set<List<Object>> present = identities(choice.target.catalog());
         List<Located> objects = new ArrayList<>(needed);
         for (SchemaObject extension : choice.own.catalog().children(null)) {
             String schema = extension.kind() == ObjectKind.EXTENSION
@@ -163,6 +161,23 @@ final class Needs {
                                         .toList()))
                 .sorted(Comparator.comparing(DdlEvent::kind))
                 .toList();
+    }
+
+    /** Without those on objects that another share has made since they were planned. */
+    static List<DdlEvent> stillMissing(List<DdlEvent> events, Site target) {
+        Set<TableName> names = events.stream().map(event -> event.subject().topName()).collect(Collectors.toSet());
+        Set<List<Object>> present = identities(new Catalog("", target.catalog(names::contains)));
+        return events.stream()
+                .filter(event -> !present.contains(identity(new Located(event.subject().top(), event.subject().schema(), null))))
+                .toList();
+    }
+
+    private static Set<List<Object>> identities(Catalog target) {
+        return Stream.concat(
+                        target.children(null).stream().map(top -> new Located(top, "", null)),
+                        Choice.tops(target).stream())
+                .map(Needs::identity)
+                .collect(Collectors.toSet());
     }
 
     private static List<Object> identity(Located object) {

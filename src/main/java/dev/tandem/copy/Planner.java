@@ -66,7 +66,7 @@ final class Planner {
     }
 
     Plan plan(boolean sameDatabase) {
-        choice.items.forEach(item -> Rules.check(choice, item, sameDatabase));
+        choice.ofAllShares.forEach(item -> Rules.check(choice, item, sameDatabase));
         choice.items.stream()
                 .filter(item -> item.hasRows() && !item.goesToView())
                 .forEach(this::toTable);

@@ -23,7 +23,7 @@ final class Rules {
         Dialect target = choice.target.dialect();
         String node = choice.target.name();
         if (sameDatabase
-                && choice.items.stream()
+                && choice.ofAllShares.stream()
                         .anyMatch(other ->
                                 other.own().topName().equals(item.renamed().topName()))) {
             throw refusal(

@@ -121,6 +121,7 @@ final class TableLoad {
             site.dropStages(journal.stages().contains(target.stage()) ? List.of(target.stage()) : List.of());
             if (!journal.steps().isEmpty()) {
                 loader.forget(Journal.of(target));
+                loader.forget(Journal.delivered(target));
                 loader.forget(Journal.making(job, target.name()));
             }
             left = begin(loader.rollsBack() ? extractor.split(query) : Extractor.Split.WHOLE, loader);

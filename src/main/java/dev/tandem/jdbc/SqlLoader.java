@@ -3,6 +3,7 @@ package dev.tandem.jdbc;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.time.Duration;
 import dev.tandem.config.ExistingRows;
 import dev.tandem.config.JobSettings;
 import dev.tandem.ddl.text.Names;
@@ -39,6 +40,9 @@ public abstract class SqlLoader implements Loader {
             TableName parent,
             List<String> referenced,
             boolean acts) {}
+
+    /** How long a share waits for the others to make what they all need. */
+    protected static final Duration TURN = Duration.ofMinutes(10);
 
     protected final Link link;
     protected final String node;
@@ -304,7 +308,7 @@ public abstract class SqlLoader implements Loader {
     protected TandemException inUse(JobSettings job) {
         return TandemException.temporary(
                 "JOB_IN_USE",
-                node + ": another Tandem process is running job " + job.name() + "; wait for it, or stop it");
+                node + ": another Tandem process is running job " + job.name() + (job.share() == null ? " or a share of it" : " or the whole job") + "; wait for it, or stop it");
     }
 
     @Override

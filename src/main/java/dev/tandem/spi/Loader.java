@@ -15,8 +15,13 @@ public interface Loader extends AutoCloseable {
         BATCHED
     }
 
-    /** Keeps other processes off the job until the loader is closed. */
+    /** Keeps other processes off the job until the loader is closed. A share lets the other shares in, but not the whole job. */
     void lease();
+
+    /** Waits until no other share of the job is in here. If the work fails, they are kept out until the loader is closed. */
+    default void alone(Runnable work) {
+        work.run();
+    }
 
     /** Changes nothing, and throws if the targets cannot be written as they are planned. */
     void check(List<Target> targets);

@@ -2,6 +2,7 @@ package dev.tandem.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tandem.config.CopyShare;
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.TableSelection;
 import dev.tandem.model.TableName;
@@ -14,8 +15,11 @@ public final class Stages {
 
     private Stages() {}
 
+    /** A share's begins with its job's, so that the whole job clears up after its shares. */
     public static String prefix(JobSettings job) {
-        return TableSelection.STAGING + digest(job.name()) + "_";
+        CopyShare one = job.share();
+        return TableSelection.STAGING + digest(job.wholeName()) + "_"
+                + (one == null ? "" : one.share().index() + "_" + one.share().count() + "_");
     }
 
     public static TableName named(JobSettings job, String schema, String purpose) {

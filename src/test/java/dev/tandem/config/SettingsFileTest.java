@@ -61,7 +61,8 @@ class SettingsFileTest {
                         DdlSettings.DEFAULT,
                         InfoSettings.DEFAULT,
                         ValueSettings.DEFAULT,
-                        CompareSettings.DEFAULT));
+                        CompareSettings.DEFAULT,
+                        null));
     }
 
     @Test

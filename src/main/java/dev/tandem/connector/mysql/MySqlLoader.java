@@ -2,6 +2,8 @@ package dev.tandem.connector.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tandem.config.CopyShare;
+import java.time.Duration;
 import dev.tandem.jdbc.SqlLoader;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
@@ -31,6 +33,13 @@ import java.util.stream.Stream;
 
 /** Writes a copy without foreign key checks or actions, and checks the keys by query before it commits. Its DDL commits by itself. */
 final class MySqlLoader extends SqlLoader {
+    private static final Duration LEASE = Duration.ofSeconds(3);
+
+    /** A share's number has up to four digits. */
+    private static final String RUNNING_SHARES = """
+            WITH RECURSIVE pair (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM pair WHERE n < 99)
+            SELECT 1 FROM pair high, pair low WHERE is_used_lock(concat(?, high.n * 100 + low.n)) IS NOT NULL LIMIT 1""";
+
 
     private final MySqlNode site;
     private final DefinitionSql sql;
@@ -56,15 +65,41 @@ final class MySqlLoader extends SqlLoader {
         return "ON".equals(variables.get(variable));
     }
 
+    /** MySQL has no shared lock. A share holds one of its own and only passes through the job's; the whole job looks for each share's. */
     @Override
     public void lease() {
-        if (link.one(
-                        Integer.class,
-                        "SELECT coalesce(get_lock(?, 3), 0)",
-                        "tandem copy " + Quote.digest(site.stateKey()))
-                == 0) {
+        CopyShare one = site.job().share();
+        if (one != null) {
+            lock(" " + one.share().index(), LEASE);
+            lock("", LEASE);
+            unlock("");
+            return;
+        }
+        lock("", LEASE);
+        if (!link.texts(RUNNING_SHARES, lockName(" ")).isEmpty()) {
             throw inUse(site.job());
         }
+    }
+
+    @Override
+    public void alone(Runnable work) {
+        lock(" alone", TURN);
+        work.run();
+        unlock(" alone");
+    }
+
+    private String lockName(String ending) {
+        return "tandem copy " + Quote.digest(site.connections().database() + "/" + site.job().wholeName()) + ending;
+    }
+
+    private void lock(String ending, Duration patience) {
+        if (link.one(Integer.class, "SELECT coalesce(get_lock(?, ?), 0)", lockName(ending), patience.toSeconds()) == 0) {
+            throw inUse(site.job());
+        }
+    }
+
+    private void unlock(String ending) {
+        link.texts("SELECT release_lock(?)", lockName(ending));
     }
 
     @Override

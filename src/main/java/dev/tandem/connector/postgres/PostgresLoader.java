@@ -37,6 +37,7 @@ import java.util.stream.Stream;
 /** Writes a copy with COPY, and publishes it in one transaction. */
 final class PostgresLoader extends SqlLoader {
     private static final int LEASE_CLASS = 0x54616e63;
+    private static final int ALONE_CLASS = 0x54616e61;
     private static final int ROWS_PER_BATCH = 1000;
     private static final int BYTES_PER_BATCH = 4 << 20;
 
@@ -60,11 +61,22 @@ final class PostgresLoader extends SqlLoader {
     @Override
     public void lease() {
         try {
-            link.execute("SET LOCAL lock_timeout = '3s'; SELECT pg_advisory_lock(" + LEASE_CLASS + ", "
-                    + job.name().hashCode() + ")");
+            link.execute("SET LOCAL lock_timeout = '3s'; " + lock("lock", LEASE_CLASS, job.name())
+                    + (job.share() == null ? "" : lock("lock_shared", LEASE_CLASS, job.wholeName())));
         } catch (DatabaseException e) {
             throw e.kind() == DatabaseException.Kind.CONTENTION ? inUse(job) : e;
         }
+    }
+
+    private static String lock(String verb, int kind, String name) {
+        return "SELECT pg_advisory_" + verb + "(" + kind + ", " + name.hashCode() + "); ";
+    }
+
+    @Override
+    public void alone(Runnable work) {
+        link.execute("SET LOCAL lock_timeout = '" + TURN.toSeconds() + "s'; " + lock("lock", ALONE_CLASS, job.wholeName()));
+        work.run();
+        link.execute(lock("unlock", ALONE_CLASS, job.wholeName()));
     }
 
     @Override
@@ -266,7 +278,7 @@ final class PostgresLoader extends SqlLoader {
             Matcher sequence =
                     Pattern.compile("nextval\\(('.*')(::regclass)?\\)").matcher(column.text(Attribute.DEFAULT));
             if (cell.type().family().isNumber() && (column.has(Attribute.IDENTITY) || sequence.matches())) {
-                link.execute("""
+                String advance = """
                         SELECT setval(seqrelid, least(seqmax, last)::int8) FROM pg_sequence, (SELECT greatest(max(%s), %s) FROM %s) AS found (last)
                         WHERE seqrelid = %s::regclass AND seqincrement > 0 AND last >= coalesce(pg_sequence_last_value(seqrelid), seqstart)""".formatted(
                                 Quote.name(column.name()),
@@ -275,7 +287,13 @@ final class PostgresLoader extends SqlLoader {
                                 sequence.matches()
                                         ? sequence.group(1)
                                         : "pg_get_serial_sequence(" + Quote.text(quoted(target.name())) + ", "
-                                                + Quote.text(column.name()) + ")"));
+                                                + Quote.text(column.name()) + ")");
+                if (job.share() != null && sequence.matches()) {
+                    // Tables of two shares can draw on one sequence, and the slower one would set it back.
+                    alone(() -> link.execute(advance));
+                } else {
+                    link.execute(advance);
+                }
             }
         }
     }

@@ -1,0 +1,64 @@
+package dev.tandem.copy;
+
+import dev.tandem.config.CopyShare;
+import dev.tandem.config.ExistingRows;
+import dev.tandem.config.SchemaHandling;
+import dev.tandem.model.Dialect;
+import dev.tandem.model.TandemException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+
+/** Tells a share's retry from its next run. Both are the same command with an empty data-dir, so only the target's journal can. */
+final class Attempts {
+    private static final String RUN_ID = "run id";
+    private static final String BEGUN = "begun";
+
+    private final CopyShare share;
+
+    /** Whether the job leaves the same rows when it runs twice. */
+    private final boolean repeatable;
+
+    Attempts(CopyShare share, Choice choice) {
+        if (choice.target.dialect() == Dialect.HIVE) {
+            throw TandemException.refused(
+                    "BAD_USAGE",
+                    "Hive has no lock and no transaction to keep a retried share from adding its rows twice; copy to "
+                            + choice.target.name() + " without --partition");
+        }
+        this.share = share;
+        boolean recreates = choice.job.schemaHandling() == SchemaHandling.DROP_AND_RECREATE;
+        this.repeatable = choice.ofAllShares.stream()
+                .filter(Choice.Item::hasRows)
+                .allMatch(item -> (recreates && !item.goesToView())
+                        || item.settings().existingRows() == ExistingRows.REPLACE
+                        || item.settings().existingRows() == ExistingRows.MERGE);
+    }
+
+    /** What a new journal starts with. */
+    Map<String, String> opening() {
+        return Map.of(
+                RUN_ID,
+                share.runId(),
+                BEGUN,
+                Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+    }
+
+    boolean continues(Journal journal) {
+        return share.runId().isEmpty()
+                ? journal.steps().containsKey(BEGUN) && !(repeatable && journal.isFinished())
+                : share.runId().equals(journal.steps().get(RUN_ID));
+    }
+
+    String noteOn(Journal journal) {
+        return "this share %s the run that began at %s; to copy anew, give another --run-id"
+                .formatted(
+                        journal.isFinished() ? "copies no table again that it has finished in" : "resumes",
+                        journal.steps().get(BEGUN));
+    }
+
+    /** A pod can die between its last commit and its exit. */
+    boolean keepsJournal() {
+        return !repeatable || !share.runId().isEmpty();
+    }
+}
