@@ -16,7 +16,8 @@ public final class Completion {
 
     public static void main(String[] arguments) throws IOException {
         PrintWriter silent = new PrintWriter(Writer.nullWriter());
-        TandemCommand verbs = new TandemCommand(Map.of(), settings -> {}, InputStream.nullInputStream(), silent, silent);
+        TandemCommand verbs =
+                new TandemCommand(Map.of(), settings -> {}, InputStream.nullInputStream(), silent, silent);
         Files.writeString(Path.of(arguments[0]), AutoComplete.bash("tandem", new CommandLine(verbs)));
     }
 }

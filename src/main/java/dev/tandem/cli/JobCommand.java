@@ -3,28 +3,28 @@ package dev.tandem.cli;
 import static dev.tandem.cli.TandemCommand.CLEAN;
 import static dev.tandem.cli.TandemCommand.FINDINGS;
 
-import dev.tandem.model.TandemException;
-import dev.tandem.job.Jobs;
-import dev.tandem.job.JobOperations;
-import dev.tandem.config.Settings;
-import dev.tandem.config.JobDefinition;
-import dev.tandem.config.CopyShare;
-import org.jspecify.annotations.Nullable;
-import java.util.function.BiFunction;
-import java.util.UUID;
-import java.util.Optional;
-import java.util.Map;
-import java.time.Duration;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tandem.config.CopyShare;
+import dev.tandem.config.JobDefinition;
 import dev.tandem.config.JobSettings;
+import dev.tandem.config.Settings;
 import dev.tandem.copy.RunReport;
+import dev.tandem.job.JobOperations;
 import dev.tandem.job.JobStatus;
+import dev.tandem.job.Jobs;
 import dev.tandem.job.Operations;
 import dev.tandem.job.Outcome;
 import dev.tandem.model.Lines;
+import dev.tandem.model.TandemException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -88,7 +88,8 @@ final class JobCommand {
 
     @Command(name = "move", description = "Create a job and start it. A copy runs to its end.")
     int move(@Mixin JobChoice job, @Mixin Following following, @Mixin ShareOptions shares) {
-        Optional<CopyShare> share = shares.of(job.name, () -> settingsOf(job.request()).name());
+        Optional<CopyShare> share =
+                shares.of(job.name, () -> settingsOf(job.request()).name());
         if (share.isPresent()) {
             JobDefinition.Given file = job.request().file();
             if (file != null) {
@@ -133,9 +134,17 @@ final class JobCommand {
 
     /** A share is the only job of its process, and no daemon hears of it. */
     private <T> T inShare(CopyShare share, JobDefinition.@Nullable Given file, Function<Operations, T> work) {
-        JobSettings job = settingsOf(new JobOperations.Request(share.job(), file)).sharedAs(share);
+        JobSettings job =
+                settingsOf(new JobOperations.Request(share.job(), file)).sharedAs(share);
         Settings all = root.file().settings();
-        try (Jobs jobs = new Jobs(new Settings(all.dataDir(), all.http(), all.repository(), all.nodes(), Map.of(job.name(), job), all.reader(), all.again()))) {
+        try (Jobs jobs = new Jobs(new Settings(
+                all.dataDir(),
+                all.http(),
+                all.repository(),
+                all.nodes(),
+                Map.of(job.name(), job),
+                all.reader(),
+                all.again()))) {
             return work.apply(jobs);
         }
     }
@@ -146,7 +155,11 @@ final class JobCommand {
         return share.isPresent() ? inShare(share.get(), null, work) : root.anywhere(work);
     }
 
-    private int run(CopyShare share, JobDefinition.@Nullable Given file, Following following, BiFunction<Operations, String, JobStatus> start) {
+    private int run(
+            CopyShare share,
+            JobDefinition.@Nullable Given file,
+            Following following,
+            BiFunction<Operations, String, JobStatus> start) {
         if (following.detach) {
             throw TandemException.refused("BAD_USAGE", "a share runs in its own process; remove --detach");
         }
@@ -157,9 +170,10 @@ final class JobCommand {
     }
 
     private int run(Following following, Function<Operations, JobStatus> start) {
-        return ended(following.detach
-                ? start.apply(root.daemon())
-                : root.anywhere(operations -> follow(operations, start.apply(operations), following)));
+        return ended(
+                following.detach
+                        ? start.apply(root.daemon())
+                        : root.anywhere(operations -> follow(operations, start.apply(operations), following)));
     }
 
     private int ended(JobStatus status) {
@@ -219,8 +233,10 @@ final class JobCommand {
     int status(
             @Parameters(paramLabel = "JOB") String job,
             @Option(names = "--runs", defaultValue = "10", description = "How many. Default: 10") int limit) {
-        Details details = at(job, operations ->
-                new Details(operations.status(job), operations.jobs().runs(job, limit)));
+        Details details = at(
+                job,
+                operations ->
+                        new Details(operations.status(job), operations.jobs().runs(job, limit)));
         root.print(
                 details,
                 Stream.concat(

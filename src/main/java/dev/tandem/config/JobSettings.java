@@ -105,7 +105,8 @@ public record JobSettings(
         if (kind != Kind.COPY) {
             throw TandemException.refused(
                     "BAD_USAGE",
-                    "job " + name + " is no copy job, so it has no shares here; 'tandem compare data' has a --partition of its own");
+                    "job " + name
+                            + " is no copy job, so it has no shares here; 'tandem compare data' has a --partition of its own");
         }
         return with(source, target, tables, roleMap, one);
     }
@@ -123,10 +124,16 @@ public record JobSettings(
                 tables,
                 roleMap.entrySet().stream()
                         .collect(Collectors.toUnmodifiableMap(
-                                Map.Entry::getValue, Map.Entry::getKey, (one, other) -> one)), share);
+                                Map.Entry::getValue, Map.Entry::getKey, (one, other) -> one)),
+                share);
     }
 
-    private JobSettings with(NodeSettings from, NodeSettings to, TableSelection selection, Map<String, String> roles, @Nullable CopyShare one) {
+    private JobSettings with(
+            NodeSettings from,
+            NodeSettings to,
+            TableSelection selection,
+            Map<String, String> roles,
+            @Nullable CopyShare one) {
         return new JobSettings(
                 one == null ? name : one.name(),
                 kind,
@@ -146,7 +153,8 @@ public record JobSettings(
                 ddl,
                 info,
                 values,
-                compare, one);
+                compare,
+                one);
     }
 
     /** Each way of reading a log has positions of its own. */

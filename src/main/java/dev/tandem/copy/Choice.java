@@ -107,8 +107,12 @@ final class Choice {
                         job.scopes().of(table.topName())))
                 .toList();
         CopyShare one = job.share();
-        this.takes = one == null ? name -> true : new Deal(one.share(), ofAllShares, renamed, target, job.schemaHandling())::takes;
-        this.items = ofAllShares.stream().filter(item -> takes.test(item.renamed().topName())).toList();
+        this.takes = one == null
+                ? name -> true
+                : new Deal(one.share(), ofAllShares, renamed, target, job.schemaHandling())::takes;
+        this.items = ofAllShares.stream()
+                .filter(item -> takes.test(item.renamed().topName()))
+                .toList();
     }
 
     /** A view's rows are traced to its tables, which the job need not have. */

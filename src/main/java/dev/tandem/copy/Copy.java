@@ -2,7 +2,6 @@ package dev.tandem.copy;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.UUID;
 import dev.tandem.config.CopyShare;
 import dev.tandem.config.JobSettings;
 import dev.tandem.model.ObjectKind;
@@ -23,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -154,7 +154,8 @@ public final class Copy implements AutoCloseable {
                     "DDL_FAILED",
                     definitions.errors().get(0) + ", and suppress-errors is off; mend that, and restart the job");
         } else if (!loads.isEmpty() && !journal.isFinished()) {
-            // A share's retry must try the refused objects again: a run that began anew would take their tables as whole.
+            // A share's retry must try the refused objects again: a run that began anew would take their tables as
+            // whole.
             awaitsRetry = attempts != null && !definitions.errors().isEmpty();
             control().recordDurably(awaitsRetry ? "refusals " + UUID.randomUUID() : Journal.FINISHED);
         }

@@ -1,6 +1,5 @@
 package dev.tandem.copy;
 
-import dev.tandem.spi.Site;
 import dev.tandem.ddl.text.Tokens;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
@@ -12,6 +11,7 @@ import dev.tandem.model.TableName;
 import dev.tandem.schema.Catalog;
 import dev.tandem.schema.Renaming;
 import dev.tandem.schema.ViewQuery;
+import dev.tandem.spi.Site;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -105,7 +105,9 @@ final class Needs {
                     && !own.object().has(Attribute.OWNER_TABLE)
                     && choice.job.tables().takesWhole(own.schema())) {
                 if (sameDialect()) {
-                    source.locate(own.object().id()).filter(object -> choice.takes.test(object.topName())).ifPresent(this::add);
+                    source.locate(own.object().id())
+                            .filter(object -> choice.takes.test(object.topName()))
+                            .ifPresent(this::add);
                 } else if (own.kind().isRoutine() || own.kind() == ObjectKind.SEQUENCE) {
                     notes.accept(own.kind().name().toLowerCase(Locale.ROOT) + " " + own
                             + " has no translation, and is not copied");
@@ -165,10 +167,12 @@ final class Needs {
 
     /** Without those on objects that another share has made since they were planned. */
     static List<DdlEvent> stillMissing(List<DdlEvent> events, Site target) {
-        Set<TableName> names = events.stream().map(event -> event.subject().topName()).collect(Collectors.toSet());
+        Set<TableName> names =
+                events.stream().map(event -> event.subject().topName()).collect(Collectors.toSet());
         Set<List<Object>> present = identities(new Catalog("", target.catalog(names::contains)));
         return events.stream()
-                .filter(event -> !present.contains(identity(new Located(event.subject().top(), event.subject().schema(), null))))
+                .filter(event -> !present.contains(identity(
+                        new Located(event.subject().top(), event.subject().schema(), null))))
                 .toList();
     }
 

@@ -3,7 +3,6 @@ package dev.tandem.jdbc;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import java.time.Duration;
 import dev.tandem.config.ExistingRows;
 import dev.tandem.config.JobSettings;
 import dev.tandem.ddl.text.Names;
@@ -17,6 +16,7 @@ import dev.tandem.spi.DatabaseException;
 import dev.tandem.spi.Loader;
 import dev.tandem.spi.RejectedRows;
 import dev.tandem.spi.Target;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -308,7 +308,9 @@ public abstract class SqlLoader implements Loader {
     protected TandemException inUse(JobSettings job) {
         return TandemException.temporary(
                 "JOB_IN_USE",
-                node + ": another Tandem process is running job " + job.name() + (job.share() == null ? " or a share of it" : " or the whole job") + "; wait for it, or stop it");
+                node + ": another Tandem process is running job " + job.name()
+                        + (job.share() == null ? " or a share of it" : " or the whole job")
+                        + "; wait for it, or stop it");
     }
 
     @Override

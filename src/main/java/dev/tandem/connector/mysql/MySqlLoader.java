@@ -3,7 +3,6 @@ package dev.tandem.connector.mysql;
 import static java.util.stream.Collectors.joining;
 
 import dev.tandem.config.CopyShare;
-import java.time.Duration;
 import dev.tandem.jdbc.SqlLoader;
 import dev.tandem.model.Attribute;
 import dev.tandem.model.DdlEvent;
@@ -19,6 +18,7 @@ import dev.tandem.spi.MisfitException;
 import dev.tandem.spi.Snapshot;
 import dev.tandem.spi.Stages;
 import dev.tandem.spi.Target;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -39,7 +39,6 @@ final class MySqlLoader extends SqlLoader {
     private static final String RUNNING_SHARES = """
             WITH RECURSIVE pair (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM pair WHERE n < 99)
             SELECT 1 FROM pair high, pair low WHERE is_used_lock(concat(?, high.n * 100 + low.n)) IS NOT NULL LIMIT 1""";
-
 
     private final MySqlNode site;
     private final DefinitionSql sql;
@@ -89,11 +88,13 @@ final class MySqlLoader extends SqlLoader {
     }
 
     private String lockName(String ending) {
-        return "tandem copy " + Quote.digest(site.connections().database() + "/" + site.job().wholeName()) + ending;
+        return "tandem copy "
+                + Quote.digest(site.connections().database() + "/" + site.job().wholeName()) + ending;
     }
 
     private void lock(String ending, Duration patience) {
-        if (link.one(Integer.class, "SELECT coalesce(get_lock(?, ?), 0)", lockName(ending), patience.toSeconds()) == 0) {
+        if (link.one(Integer.class, "SELECT coalesce(get_lock(?, ?), 0)", lockName(ending), patience.toSeconds())
+                == 0) {
             throw inUse(site.job());
         }
     }

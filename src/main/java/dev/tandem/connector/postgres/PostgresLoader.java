@@ -74,7 +74,8 @@ final class PostgresLoader extends SqlLoader {
 
     @Override
     public void alone(Runnable work) {
-        link.execute("SET LOCAL lock_timeout = '" + TURN.toSeconds() + "s'; " + lock("lock", ALONE_CLASS, job.wholeName()));
+        link.execute(
+                "SET LOCAL lock_timeout = '" + TURN.toSeconds() + "s'; " + lock("lock", ALONE_CLASS, job.wholeName()));
         work.run();
         link.execute(lock("unlock", ALONE_CLASS, job.wholeName()));
     }
