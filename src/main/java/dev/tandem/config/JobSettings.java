@@ -111,6 +111,11 @@ public record JobSettings(
         return with(source, target, tables, roleMap, one);
     }
 
+    /** The job that this is a share of, without its schedule. */
+    public JobSettings whole() {
+        return with(source, target, tables, roleMap, null);
+    }
+
     /** The name that all shares of a job have in common. */
     public String wholeName() {
         return share == null ? name : share.job();
@@ -135,7 +140,7 @@ public record JobSettings(
             Map<String, String> roles,
             @Nullable CopyShare one) {
         return new JobSettings(
-                one == null ? name : one.name(),
+                one == null ? wholeName() : one.name(),
                 kind,
                 from,
                 to,

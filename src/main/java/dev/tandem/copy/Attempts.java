@@ -1,7 +1,10 @@
 package dev.tandem.copy;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tandem.config.CopyShare;
 import dev.tandem.config.ExistingRows;
+import dev.tandem.config.JobSettings;
 import dev.tandem.config.SchemaHandling;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.TandemException;
@@ -15,6 +18,7 @@ final class Attempts {
     private static final String BEGUN = "begun";
 
     private final CopyShare share;
+    private final Map<String, String> deal;
 
     /** Whether the job leaves the same rows when it runs twice. */
     private final boolean repeatable;
@@ -27,6 +31,7 @@ final class Attempts {
                             + choice.target.name() + " without --partition");
         }
         this.share = share;
+        this.deal = requireNonNull(choice.deal).owners();
         boolean recreates = choice.job.schemaHandling() == SchemaHandling.DROP_AND_RECREATE;
         this.repeatable = choice.ofAllShares.stream()
                 .filter(Choice.Item::hasRows)
@@ -38,10 +43,19 @@ final class Attempts {
     /** What a new journal starts with. */
     Map<String, String> opening() {
         return Map.of(
+                Agreement.DEAL,
+                Agreement.text(deal),
                 RUN_ID,
                 share.runId(),
                 BEGUN,
                 Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+    }
+
+    /** Where no journal outlasts its share, one that is there may be of any run. */
+    void requireAgreement(JobSettings job) {
+        if (keepsJournal()) {
+            Agreement.require(job, steps -> share.runId().equals(steps.get(RUN_ID)), deal);
+        }
     }
 
     boolean continues(Journal journal) {

@@ -37,6 +37,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The source's tables and views that a job takes, and what they are called on its target. */
 final class Choice {
@@ -65,8 +66,7 @@ final class Choice {
     /** Those of this share, if the job is shared. */
     final List<Item> items;
 
-    /** By the target's names, the objects that are no other share's. */
-    final Predicate<TableName> takes;
+    final @Nullable Deal deal;
 
     /** The top-level objects and tables outside the job that its definitions may name. */
     private final Set<TableName> known = new HashSet<>();
@@ -107,12 +107,15 @@ final class Choice {
                         job.scopes().of(table.topName())))
                 .toList();
         CopyShare one = job.share();
-        this.takes = one == null
-                ? name -> true
-                : new Deal(one.share(), ofAllShares, renamed, target, job.schemaHandling())::takes;
+        this.deal = one == null ? null : new Deal(one.share(), ofAllShares, renamed, target, job.schemaHandling());
         this.items = ofAllShares.stream()
-                .filter(item -> takes.test(item.renamed().topName()))
+                .filter(item -> takes(item.renamed().topName()))
                 .toList();
+    }
+
+    /** Whether the object of this name on the target is no other share's. */
+    boolean takes(TableName name) {
+        return deal == null || deal.takes(name);
     }
 
     /** A view's rows are traced to its tables, which the job need not have. */

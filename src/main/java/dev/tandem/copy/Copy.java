@@ -97,6 +97,7 @@ public final class Copy implements AutoCloseable {
         Choice choice = new Choice(job, RangeRunner.resultOf(own), wanted -> Choice.side(job.target(), target, wanted));
         if (share != null) {
             attempts = new Attempts(share, choice);
+            attempts.requireAgreement(job);
             if (attempts.continues(journal)) {
                 progress.note(attempts.noteOn(journal));
             } else {

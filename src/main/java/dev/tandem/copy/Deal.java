@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -112,6 +113,15 @@ final class Deal {
                 open.addAll(links.getOrDefault(next, Set.of()));
             }
         }
+    }
+
+    /** The share of each table and view, by the target's names. */
+    Map<String, String> owners() {
+        return owners.entrySet().stream()
+                .collect(Collectors.toMap(
+                        owner -> owner.getKey().toString(),
+                        owner -> owner.getValue() + "/" + share.count(),
+                        (one, other) -> one));
     }
 
     /** What depends on no table is every share's: the first that comes makes it. */

@@ -106,7 +106,7 @@ final class Needs {
                     && choice.job.tables().takesWhole(own.schema())) {
                 if (sameDialect()) {
                     source.locate(own.object().id())
-                            .filter(object -> choice.takes.test(object.topName()))
+                            .filter(object -> choice.takes(object.topName()))
                             .ifPresent(this::add);
                 } else if (own.kind().isRoutine() || own.kind() == ObjectKind.SEQUENCE) {
                     notes.accept(own.kind().name().toLowerCase(Locale.ROOT) + " " + own
