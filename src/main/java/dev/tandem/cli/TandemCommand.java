@@ -165,7 +165,7 @@ public final class TandemCommand {
                 .orElseGet(() -> new Server.Local(new DataDirectory(file().dataDir()))));
     }
 
-    private Optional<String> remote() {
+    Optional<String> remote() {
         return Optional.ofNullable(options.server)
                 .or(() -> Optional.ofNullable(environment.get("TANDEM_SERVER")).filter(url -> !url.isBlank()));
     }
