@@ -1,5 +1,7 @@
 package dev.tandem;
 
+import dev.tandem.support.Command;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -98,9 +100,7 @@ class TakeoverIT {
     }
 
     private static void awaitStandby(Tandem daemon) {
-        await().atMost(Duration.ofSeconds(60))
-                .untilAsserted(() ->
-                        assertThat(daemon.cli("status").out()).as(daemon::log).startsWith("shop: running on "));
+        awaitStatus(daemon, "shop: running on ");
         assertThat(daemon.metrics()).contains("tandem_job_state{name=\"shop\",state=\"standby\"} 1.0");
     }
 
@@ -117,8 +117,14 @@ class TakeoverIT {
                     Writer west = new Writer(pair.west(), 2)) {
                 awaitStandby(second);
                 assertTakeover("freeze", () -> first.signal("STOP"), pair, east, west);
-                first.signal("CONT");
-                awaitStandby(first);
+                // A request that the frozen daemon finds waiting must not be served as if it still had the job.
+CompletableFuture<Command.Result> pause = CompletableFuture.supplyAsync(() -> first.cli("pause", "shop"), task -> new Thread(task).start());
+first.signal("CONT");
+pause.join().orThrow();
+assertThat(second.info()).contains(": pause");
+assertThat(first.info()).doesNotContain(": pause");
+second.cli("resume", "shop").orThrow();
+awaitStandby(first);
                 assertThat(second.info())
                         .containsOnlyOnce("101I")
                         .contains("107I: taking over from")
@@ -180,8 +186,7 @@ class TakeoverIT {
 
                 second.cli("job", "stop", "shop").orThrow();
                 first.kill();
-                await().atMost(Duration.ofSeconds(60))
-                        .until(() -> second.cli("status").out().startsWith("shop: stopped\n"));
+                awaitStatus(second, "shop: stopped\n");
                 second.cli("job", "start", "shop").orThrow();
                 pair.west().run("INSERT INTO t VALUES (2)");
                 assertThat(second.cli("wait", "shop", "--timeout", "2s").out())
@@ -194,7 +199,37 @@ class TakeoverIT {
         }
     }
 
-    @Test
+    private static void awaitStatus(Tandem daemon, String start) {
+    await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> assertThat(daemon.cli("status").out()).as(daemon::log).startsWith(start));
+}
+
+@Test
+void aStopDuringAnOutageHoldsAndATornDownJobIsNotSetUpAgain() {
+    try (Pair pair = Pair.create(Engine.POSTGRESQL, Engine.POSTGRESQL)) {
+        Database west = (Database) pair.west();
+        Database maintenance = new Database(west.server(), "postgres");
+        Tandem first = pair.start();
+        try (Tandem second = first.twin().start()) {
+            awaitStandby(second);
+            maintenance.run("ALTER DATABASE %1$s ALLOW_CONNECTIONS false; SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '%1$s'".formatted(west.name()));
+            List.of(first, second).forEach(daemon -> awaitStatus(daemon, "shop: retrying. "));
+            second.cli("job", "stop", "shop").orThrow();
+            awaitStatus(first, "shop: stopped on ");
+            maintenance.run("ALTER DATABASE " + west.name() + " ALLOW_CONNECTIONS true");
+
+            first.cli("job", "start", "shop").orThrow();
+            first.catchUp();
+            first.cli("teardown", "shop", "--execute").orThrow();
+            Tandem standby = first.cli("status").out().contains(" on ") ? first : second;
+            (standby == first ? second : first).stop();
+
+            awaitStatus(standby, "shop: stopped\n");
+            assertThat(pair.east().run("SELECT count(*) FROM pg_replication_slots WHERE database = current_database()")).isEqualTo("0");
+        }
+    }
+}
+
+@Test
     void sigtermFinishesTheBatchInHand() {
         try (Pair pair = Pair.create(Engine.POSTGRESQL, Engine.POSTGRESQL)) {
             pair.east().run("CREATE TABLE t (id int PRIMARY KEY)");

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record DatabaseUrl(
         String jdbc, @Nullable String user, @Nullable String password) {
     private static final Pattern CLIENT_FORM = Pattern.compile(
-            "(?is)(postgres|postgresql|mysql|mariadb)://(?:([^:/@]*)(?::(.*))?@)?([^@?]*)(?:\\?([^@]*))?");
+            "(?is)(postgres|postgresql|mysql|mariadb)://(?:([^:/@]*)(?::([^/?]*))?@)?([^?]*)(?:\\?(.*))?");
 
     /** The servers' own clients spell these otherwise, and the drivers pass over what they do not know. */
     private static final Map<String, String> DRIVER_NAMES = Map.of(
@@ -33,14 +33,19 @@ public record DatabaseUrl(
         if (!parts.matches()) {
             return new DatabaseUrl(typed.strip(), null, null);
         }
-        String engine = parts.group(1).toLowerCase(Locale.ROOT).replaceFirst("^postgres$", "postgresql");
+        if ((parts.group(4) + parts.group(5)).contains("@")) {
+    // Whichever way it were read, a part of a password could end up as the host's name, and so in an error.
+    throw refusal.apply("has a / or ? before its last @; percent-encode those and any @ in the user, the password and the parameters");
+}
+String engine = parts.group(1).toLowerCase(Locale.ROOT).replaceFirst("^postgres$", "postgresql");
         String query = parts.group(5) == null
                 ? ""
                 : Stream.of(parts.group(5).split("&", -1))
                         .map(parameter -> forDriver(parameter, engine.equals("postgresql"), refusal))
                         .collect(joining("&", "?", ""));
-        return new DatabaseUrl(
-                "jdbc:" + engine + "://" + parts.group(4) + query,
+        // MySQL's client verifies the server once it is given an authority, and the driver does not.
+boolean verifies = query.contains("serverSslCert=") && !query.contains("sslMode=");
+return new DatabaseUrl("jdbc:" + engine + "://" + parts.group(4) + query + (verifies ? "&sslMode=verify-ca" : ""),
                 decoded(parts.group(2), refusal),
                 decoded(parts.group(3), refusal));
     }

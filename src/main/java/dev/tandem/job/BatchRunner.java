@@ -381,6 +381,10 @@ final class BatchRunner implements Runner {
     @Override
     public void retire() {
         timetable.ifPresent(Timetable::suspend);
+endRun();
+}
+
+private void endRun() {
         Run run = current;
         if (run != null && !run.ended.isDone()) {
             run.stop();
@@ -392,7 +396,8 @@ final class BatchRunner implements Runner {
     @Override
     public void stop() {
         if (timetable.filter(Timetable::isAnothers).isPresent()) {
-            throw Owner.elsewhere(job.name(), owner());
+endRun();
+throw Owner.elsewhere(job.name(), owner());
         }
         retire();
         store.askToStop(job.name());

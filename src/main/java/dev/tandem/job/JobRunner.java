@@ -50,6 +50,7 @@ final class JobRunner implements Runner {
     private volatile @Nullable Replication run;
     private volatile @Nullable Lease lease;
     private boolean observing;
+private volatile boolean retired;
     private CompletableFuture<Boolean> stopRequest = CompletableFuture.completedFuture(true);
     private CompletableFuture<Void> supervisor = CompletableFuture.completedFuture(null);
 
@@ -101,9 +102,7 @@ final class JobRunner implements Runner {
 
     /** Does nothing to a job that runs; one that waits to try again does so at once. */
     synchronized void start() {
-        if (guard == null) {
-            guard = new BudgetGuard(this);
-        }
+        
         if (phase.state() != JobStatus.State.RUNNING && phase.state() != JobStatus.State.STARTING) {
             restart(null);
         }
@@ -118,6 +117,7 @@ final class JobRunner implements Runner {
     @Override
     public synchronized void observe() {
         observing = true;
+guard = new BudgetGuard(this);
         lease().follow(this::followLease);
     }
 
@@ -140,7 +140,15 @@ final class JobRunner implements Runner {
         }
     }
 
-    private void standBy() {
+    @Override
+public void confirm() {
+    lease().renewNow();
+    if (lease().isAnothers()) {
+        followLease();
+    }
+}
+
+private void standBy() {
         lease().want();
         phase = new Phase(JobStatus.State.STANDBY, null);
         note(
@@ -209,6 +217,7 @@ final class JobRunner implements Runner {
     @Override
     public synchronized void retire() {
         observing = false;
+retired = true;
         Optional.ofNullable(run).ifPresent(Replication::drain);
         end();
         Optional.ofNullable(guard).ifPresent(BudgetGuard::close);
@@ -238,7 +247,14 @@ final class JobRunner implements Runner {
             throw Owner.elsewhere(job.name(), owner());
         }
         end();
-        lease().keepStopped();
+if (observing) {
+    lease().want();
+}
+lease().keepStopped();
+if (!lease().isMine() && owner().isPresent()) {
+    throw TandemException.temporary(
+            "JOB_ELSEWHERE", "the job is stopped here, but its nodes have not confirmed that no other daemon runs it; ask again");
+}
     }
 
     private void end() {
@@ -360,7 +376,10 @@ final class JobRunner implements Runner {
         } while (Instant.now().isBefore(deadline)
                 && phase.state() != JobStatus.State.FAILED
                 && phase.state() != JobStatus.State.STOPPED);
-        return new WaitResult(false, status());
+        if (retired) {
+    throw TandemException.temporary("JOB_ELSEWHERE", "the job is being restarted, or handed to another daemon; ask again");
+}
+return new WaitResult(false, status());
     }
 
     /** The run under way, once it has started. */

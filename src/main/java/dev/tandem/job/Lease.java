@@ -1,5 +1,8 @@
 package dev.tandem.job;
 
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
 import dev.tandem.config.JobSettings;
 import dev.tandem.config.NodeSettings;
 import dev.tandem.spi.Connector;
@@ -33,7 +36,10 @@ final class Lease implements AutoCloseable {
     /** A node that hangs is waited for no longer than this: the run that follows says what is wrong with it. */
     private static final Duration PATIENCE = Seat.EXPIRY;
 
-    private enum Standing {
+    /** A daemon whose first start fails gives the seats up, so one that keeps them this long without a note has torn the job down. */
+private static final int LOOKS_WITHOUT_NOTE = 20;
+
+private enum Standing {
         MINE,
         ANOTHERS,
         /** Also while a node does not answer, so that a daemon that reaches both can have the job. */
@@ -54,13 +60,14 @@ final class Lease implements AutoCloseable {
     private volatile boolean wanted;
     private volatile boolean stopped;
     private boolean newlyTaken;
+private int looksWithoutNote;
 
     @SuppressWarnings("FutureReturnValueIgnored") // It only ends with the clock.
     Lease(JobSettings job, Supplier<Owner> self) {
         this.job = job;
         this.self = self;
         this.seats =
-                nodesOf(job).stream().map(node -> new SeatOnNode(node, job)).toList();
+                nodesOf(job).stream().map(node -> new SeatOnNode(node, job, keyOf(job))).toList();
         ThreadFactory threads = task -> {
             Thread thread = new Thread(task, job.name() + " lease");
             thread.setDaemon(true);
@@ -80,16 +87,20 @@ final class Lease implements AutoCloseable {
     }
 
     /** In an order that every daemon agrees on. The two sides of a copy may be one database, so that takes one seat. */
-    private static List<NodeSettings> nodesOf(JobSettings job) {
-        return Stream.of(job.source(), job.target())
-                .filter(node -> Connector.own(node).isPresent())
-                .sorted(Comparator.comparing(NodeSettings::name))
-                .limit(job.replicates() ? 2 : 1)
-                .toList();
-    }
+private static List<NodeSettings> nodesOf(JobSettings job) {
+    Stream<NodeSettings> own = Stream.of(job.target(), job.source()).filter(node -> Connector.own(node).isPresent());
+    return (job.replicates() ? own.sorted(Comparator.comparing(NodeSettings::name)) : own.limit(1)).toList();
+}
+
+/** A replicate job's name is its own on its nodes. Another installation may well have a copy by the same name. */
+private static String keyOf(JobSettings job) {
+    return job.replicates()
+            ? job.name()
+            : Stream.of(job.name(), job.source().url(), job.target().url()).map(text -> text.replaceFirst("[?;].*", "")).collect(joining(" "));
+}
 
     boolean serves(JobSettings changed) {
-        return changed.replicates() == job.replicates() && nodesOf(changed).equals(nodesOf(job));
+        return keyOf(changed).equals(keyOf(job)) && nodesOf(changed).equals(nodesOf(job));
     }
 
     /** It is run after each renewal. */
@@ -118,6 +129,7 @@ final class Lease implements AutoCloseable {
         await(cancelled, () -> {
             // A teardown has removed the note.
             seats.forEach(SeatOnNode::forgetAnnouncement);
+announce();
             renew();
             if (standing == Standing.MINE && newlyTaken) {
                 newlyTaken = !seats.stream().allMatch(SeatOnNode::evict);
@@ -125,7 +137,7 @@ final class Lease implements AutoCloseable {
         });
     }
 
-    /** Keeps the seats, so that no other daemon starts the job. */
+    /** Keeps the seats, so that no other daemon starts the job: during an outage, those that can be had. */
     void keepStopped() {
         stopped = true;
         renewNow();
@@ -157,10 +169,8 @@ final class Lease implements AutoCloseable {
             Standing now = decide();
             if (now != Standing.MINE) {
                 seats.forEach(SeatOnNode::leave);
-            } else if (job.replicates()) {
-                seats.forEach(seat -> seat.announce(self.get().having(stopped)));
             }
-            newlyTaken |= now == Standing.MINE && standing != Standing.MINE;
+announce();
             standing = now;
             followers.execute(follower);
         } catch (RuntimeException e) {
@@ -168,35 +178,51 @@ final class Lease implements AutoCloseable {
         }
     }
 
-    private Standing decide() {
-        List<SeatOnNode.State> states = seats.stream().map(SeatOnNode::look).toList();
-        if (states.stream().allMatch(SeatOnNode.State.OURS::equals) && wanted) {
-            return Standing.MINE;
-        }
-        boolean taken = states.contains(SeatOnNode.State.TAKEN);
-        if (job.replicates() && (taken || standing == Standing.ANOTHERS)) {
-            Optional<Owner> noted =
-                    seats.stream().flatMap(seat -> seat.owner().stream()).findFirst();
-            if (noted.filter(owner -> owner.id().equals(self.get().id())).isPresent()) {
-                // A session of our own that the server has yet to end, or a successor who has yet to write.
-                other = null;
-                if (taken) {
-                    return Standing.NOBODYS;
-                }
-            } else if (noted.isPresent()) {
-                other = noted.get();
-                stopped = noted.get().stopped();
-            }
-        }
-        if (taken) {
-            return Standing.ANOTHERS;
-        } else if (!wanted || states.contains(SeatOnNode.State.UNKNOWN)) {
-            return Standing.NOBODYS;
-        } else if (!seats.get(0).take()) {
-            return Standing.ANOTHERS;
-        }
-        return seats.stream().allMatch(SeatOnNode::take) ? Standing.MINE : Standing.NOBODYS;
+    private void announce() {
+    if (job.replicates()) {
+        seats.forEach(seat -> seat.announce(self.get().having(stopped)));
     }
+}
+
+private Standing decide() {
+    List<SeatOnNode.State> states = seats.stream().map(SeatOnNode::look).toList();
+    boolean taken = states.contains(SeatOnNode.State.TAKEN);
+    if (job.replicates() && (taken || standing == Standing.ANOTHERS) && readNote() && taken) {
+        // A session of our own that the server has yet to end, or a successor who has yet to write.
+        return Standing.NOBODYS;
+    } else if (taken) {
+        return Standing.ANOTHERS;
+    }
+    List<SeatOnNode> answering = IntStream.range(0, seats.size())
+            .filter(i -> states.get(i) != SeatOnNode.State.UNKNOWN)
+            .mapToObj(seats::get)
+            .toList();
+    if (!wanted || answering.isEmpty() || (answering.size() < seats.size() && !stopped)) {
+        return Standing.NOBODYS;
+    } else if (!answering.get(0).take()) {
+        return Standing.ANOTHERS;
+    }
+    newlyTaken |= states.contains(SeatOnNode.State.FREE);
+    looksWithoutNote = 0;
+    return answering.stream().allMatch(SeatOnNode::take) ? Standing.MINE : Standing.NOBODYS;
+}
+
+/** Returns whether the note is our own. */
+private boolean readNote() {
+    Optional<Owner> noted = seats.stream().flatMap(seat -> seat.owner().stream()).findFirst();
+    if (noted.isEmpty()) {
+        if (seats.stream().allMatch(SeatOnNode::hasNoNote)) {
+            looksWithoutNote++;
+            stopped |= other != null || looksWithoutNote > LOOKS_WITHOUT_NOTE;
+        }
+        return false;
+    }
+    looksWithoutNote = 0;
+    boolean own = noted.get().id().equals(self.get().id());
+    other = own ? null : noted.get();
+    stopped = own ? stopped : noted.get().stopped();
+    return own;
+}
 
     boolean isStopped() {
         return stopped;

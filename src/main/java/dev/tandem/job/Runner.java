@@ -28,7 +28,10 @@ sealed interface Runner permits JobRunner, BatchRunner {
     /** Whether another daemon has to answer for the job. */
     boolean isElsewhere();
 
-    /** That daemon, if it is known. */
+    /** Asks the nodes about that now. A daemon that was frozen finds requests waiting, and a job that is no longer its own. */
+default void confirm() {}
+
+/** That daemon, if it is known. */
     Optional<Owner> owner();
 
     /** Records who has asked for something. The log and the repository get it even if the info file cannot be written. */

@@ -30,24 +30,31 @@ final class SeatOnNode implements AutoCloseable {
 
     private final NodeSettings settings;
     private final JobSettings job;
+private final String key;
     private volatile @Nullable Node node;
     private volatile boolean closed;
     private @Nullable Seat seat;
     private @Nullable Owner announced;
     private boolean ours;
 
-    SeatOnNode(NodeSettings settings, JobSettings job) {
-        this.settings = settings;
+    SeatOnNode(NodeSettings settings, JobSettings job, String key) { this.key = key; this.settings = settings;
         this.job = job;
     }
 
-    State look() {
+    /** A session that has expired, as in a freeze or behind another node's hang, says nothing about its node. */
+State look() {
+    boolean hadSession = seat != null;
+    State state = lookOnce();
+    return state == State.UNKNOWN && hadSession ? lookOnce() : state;
+}
+
+private State lookOnce() {
         if (node == null && !closed) {
             node = Connector.own(settings).orElseThrow().open(settings, job);
         }
         State state = ask(State.UNKNOWN, open -> {
             if (seat == null) {
-                seat = open.seat();
+                seat = open.seat(key);
             }
             return seat.isTakenByAnother() ? State.TAKEN : ours ? State.OURS : State.FREE;
         });
@@ -83,9 +90,9 @@ final class SeatOnNode implements AutoCloseable {
         });
     }
 
-    /** Does nothing until the node has Tandem's schema. */
+    /** Does nothing without the seat, or until the node has Tandem's schema. */
     void announce(Owner owner) {
-        if (!owner.equals(announced)) {
+        if (ours && !owner.equals(announced)) {
             ask(false, open -> {
                 JobState.find(open).ifPresent(state -> {
                     state.notes().put(NoteStore.Note.OWNER, owner.json());
@@ -105,12 +112,17 @@ final class SeatOnNode implements AutoCloseable {
     }
 
     Optional<Owner> owner() {
-        return ask(
-                Optional.empty(),
-                open -> JobState.find(open)
-                        .flatMap(state -> state.notes().get(NoteStore.Note.OWNER))
-                        .map(Owner::of));
-    }
+    return ask(Optional.empty(), open -> note(open).map(Owner::of));
+}
+
+/** False also if the node does not answer. */
+boolean hasNoNote() {
+    return ask(false, open -> note(open).isEmpty());
+}
+
+private static Optional<String> note(Node open) {
+    return JobState.find(open).flatMap(state -> state.notes().get(NoteStore.Note.OWNER));
+}
 
     private <T> T ask(T fallback, Function<Node, T> question) {
         Node open = node;

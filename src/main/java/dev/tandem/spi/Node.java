@@ -23,7 +23,7 @@ public interface Node extends AutoCloseable {
     void lease();
 
     /** It takes over the connection of {@link #state}, so call this on a node that does nothing else. */
-    default Seat seat() {
+    default Seat seat(String key) {
         throw new UnsupportedOperationException("only a node of Connector.own has locks");
     }
 

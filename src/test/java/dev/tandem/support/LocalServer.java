@@ -16,9 +16,7 @@ import org.springframework.util.FileSystemUtils;
 public final class LocalServer implements PostgresServer {
     private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
-    private final Path bin = Path.of(Command.run(List.of("scripts/postgres-bin", PostgresServer.wantedVersion()))
-            .orThrow()
-            .strip());
+    private final Path bin;
     private final Path directory;
     private final int port;
 
@@ -26,8 +24,18 @@ public final class LocalServer implements PostgresServer {
         this(settings, null, List.of());
     }
 
-    /** A copy of a running server on a port of its own, made by pg_basebackup with these options. */
+    /** One of another installation. */
+public LocalServer(List<String> settings, Path bin) {
+    this(settings, null, List.of(), bin);
+}
+
+/** A copy of a running server on a port of its own, made by pg_basebackup with these options. */
     public LocalServer(List<String> settings, LocalServer original, List<String> options) {
+    this(settings, original, options, Path.of(Command.run(List.of("scripts/postgres-bin", PostgresServer.wantedVersion())).orThrow().strip()));
+}
+
+private LocalServer(List<String> settings, LocalServer original, List<String> options, Path bin) {
+    this.bin = bin;
         port = freePort();
         try {
             directory = Files.createTempDirectory("tandem-postgres");

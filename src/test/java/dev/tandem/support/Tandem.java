@@ -36,7 +36,8 @@ public final class Tandem implements AutoCloseable {
     private final Path directory;
     private final Map<String, String> environment = new HashMap<>(Map.of("DB_PASSWORD", PostgresServer.PASSWORD));
     private List<String> launch = List.of();
-    private Process daemon;
+    private boolean launched;
+private Process daemon;
     private int logged;
 
     public Tandem() {
@@ -104,7 +105,13 @@ public final class Tandem implements AutoCloseable {
                 .toList());
     }
 
-    Tandem launch(List<String> arguments) {
+    /** As users run it, with the launcher's options. */
+public Tandem launched() {
+    launched = true;
+    return this;
+}
+
+Tandem launch(List<String> arguments) {
         launch = arguments;
         return this;
     }
@@ -118,9 +125,8 @@ public final class Tandem implements AutoCloseable {
     }
 
     private ProcessBuilder process(String... arguments) {
-        List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-        command.addAll(launch.isEmpty() ? QuickStart.ARGUMENTS : launch);
+        List<String> command = new ArrayList<>(List.of(launched ? "bin/tandem" : Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+command.addAll(launched ? List.of() : launch.isEmpty() ? QuickStart.ARGUMENTS : launch);
         command.addAll(List.of("-c", configuration().toString()));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command);

@@ -77,7 +77,7 @@ final class EngineBenchmark {
     }
 
     private static void startAndPause(Tandem tandem, Store source, Store target, String... lines) {
-        tandem.jvmOptions()
+        tandem.launched()
                 .configure(
                         source,
                         target,
@@ -119,7 +119,7 @@ final class EngineBenchmark {
     static void besideDebezium(Engine engine) throws SQLException {
         Timings.heading(engine + " and postgresql", "The same job on Debezium");
         try (MySqlServer mysql = server(engine, 1);
-                PostgresServer postgres = new LocalServer(Benchmark.SETTINGS)) {
+                PostgresServer postgres = new LocalServer(Subscriber.SETTINGS)) {
             across(
                     engine + " to postgresql",
                     () -> new Pair(MySqlDatabase.create(mysql), Database.create(postgres), new Tandem()));

@@ -1,5 +1,8 @@
 package dev.tandem.tools;
 
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
 import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
@@ -16,7 +19,14 @@ final class Timings {
     static final int RUNS = Integer.getInteger("runs", 3);
     static final double SIZE = Double.parseDouble(System.getProperty("size", "1"));
 
-    record Times(double tandem, double peer) {}
+    /** {@code processor} has the seconds of the source, the target and the daemon, where they were counted. */
+record Drain(double seconds, List<Double> processor) {}
+
+record Times(Drain tandem, Drain peer) {
+    Times(double tandem, double peer) {
+        this(new Drain(tandem, List.of()), new Drain(peer, List.of()));
+    }
+}
 
     /** One run. Who goes first alternates. */
     interface Run {
@@ -36,11 +46,18 @@ final class Timings {
         for (int number = 0; number < RUNS; number++) {
             runs.add(run.measure(number % 2 == 0));
         }
-        print(
-                title,
-                runs.stream().map(Times::peer).toList(),
-                runs.stream().map(Times::tandem).toList());
-    }
+        print(title, runs.stream().map(times -> times.peer().seconds()).toList(), runs.stream().map(times -> times.tandem().seconds()).toList());
+if (!runs.get(0).peer().processor().isEmpty()) {
+    System.out.printf(
+            "| processor time of the source, the target and the daemon | %s | %s | |%n", processor(runs, Times::peer), processor(runs, Times::tandem));
+}
+}
+
+private static String processor(List<Times> runs, Function<Times, Drain> side) {
+    return all(IntStream.range(0, side.apply(runs.get(0)).processor().size())
+            .mapToObj(i -> median(runs.stream().map(times -> side.apply(times).processor().get(i)).toList()))
+            .toList());
+}
 
     static void print(String title, List<Double> peer, List<Double> tandem) {
         System.out.printf(

@@ -11,9 +11,9 @@ final class MySqlLocks extends JobLocks {
     private final String mark;
     private volatile long holder;
 
-    MySqlLocks(MySqlNode node) {
+    MySqlLocks(MySqlNode node, String name) {
         super(node.control(), node.name(), node.job().name());
-        String job = Quote.digest(node.stateKey());
+        String job = Quote.digest(node.connections().database() + "/" + name);
         this.lease = "'tandem job " + job + "'";
         this.seat = "'tandem seat " + job + "'";
         this.mark = "'tandem run " + job + " '";

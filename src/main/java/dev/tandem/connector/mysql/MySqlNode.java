@@ -94,12 +94,11 @@ final class MySqlNode implements Node {
 
     @Override
     public void lease() {
-        new MySqlLocks(this).lease(connections.links());
+        new MySqlLocks(this, job.name()).lease(connections.links());
     }
 
     @Override
-    public Seat seat() {
-        return new MySqlLocks(this).asSeat();
+    public Seat seat(String key) { return new MySqlLocks(this, key).asSeat();
     }
 
     @Override

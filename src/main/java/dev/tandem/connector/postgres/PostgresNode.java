@@ -83,12 +83,11 @@ final class PostgresNode implements Node {
 
     @Override
     public void lease() {
-        new PostgresLocks(control(), name(), job).lease(connections.links());
+        new PostgresLocks(control(), name(), job, job.name()).lease(connections.links());
     }
 
     @Override
-    public Seat seat() {
-        return new PostgresLocks(control(), name(), job).asSeat();
+    public Seat seat(String key) { return new PostgresLocks(control(), name(), job, key).asSeat();
     }
 
     @Override
