@@ -110,6 +110,15 @@ public final class JobMetrics implements MeterBinder {
                                     .orElse(0L))
                     .tags(tags)
                     .register(registry);
+            // Daemons without a shared repository each show their own last run, and an alert has to pick the newest.
+            Gauge.builder(
+                            "tandem.run.started",
+                            () -> Optional.ofNullable(status(job).run())
+                                    .map(run -> run.started().getEpochSecond())
+                                    .orElse(0L))
+                    .baseUnit("seconds")
+                    .tags(tags)
+                    .register(registry);
         }
         if (job.kind() == JobSettings.Kind.COMPARE) {
             bindComparison(registry, job, tags);
