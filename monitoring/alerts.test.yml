@@ -296,33 +296,33 @@ tests:
         eval_time: 36m
         exp_samples: [{ labels: '{name="shop", node="east"}', value: 1 }]
 
-  - name: a job stays down, and its pod is replaced
-    interval: 5m
+  - name: a job has been down for nearly a day, and its pod is replaced
+    interval: 1m
     input_series:
       - series: 'tandem_applied_until_seconds{job="tandem", instance="a", name="shop", source="east", target="west"}'
-        values: 0+300x12 3600x12 stale
+        values: -85800x3 stale
       - series: 'tandem_applied_until_seconds{job="tandem", instance="b", name="shop", source="east", target="west"}'
-        values: _x26 NaN NaN NaN
+        values: _x4 NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN
       - series: 'tandem_paused{job="tandem", instance="b", name="shop", source="east", target="west"}'
-        values: 0x320
+        values: 0x16
     promql_expr_test:
       - expr: sum without (alertname, alertstate, job, severity) (ALERTS{alertname="TandemLogNearExpiry", alertstate="firing"})
-        eval_time: 24h55m
+        eval_time: 15m
         exp_samples: []
       - expr: sum without (alertname, alertstate, job, severity) (ALERTS{alertname="TandemLogNearExpiry", alertstate="firing"})
-        eval_time: 25h10m
+        eval_time: 16m
         exp_samples: [{ labels: '{name="shop", source="east", target="west"}', value: 1 }]
 
   - name: a job that was removed needs no log
-    interval: 5m
+    interval: 1m
     input_series:
       - series: 'tandem_applied_until_seconds{job="tandem", instance="a", name="shop", source="east", target="west"}'
-        values: 0+300x12 stale
+        values: -85800x3 stale
       - series: 'tandem_paused{job="tandem", instance="a", name="shop", source="east", target="west"}'
-        values: 0x12 stale
+        values: 0x3 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, job, severity) (ALERTS{alertname="TandemLogNearExpiry", alertstate="firing"})
-        eval_time: 25h10m
+        eval_time: 16m
         exp_samples: []
 
   - name: one daemon refuses a reload

@@ -86,7 +86,7 @@ groups:
           runbook_url: "docs/runbook.md#tandemlogfillingfast"
       - alert: TandemLogNearExpiry
         expr: |-
-          time() - max by (namespace, job, name, source, target) (max_over_time(tandem_applied_until_seconds{job=~"tandem.*"}[7d]) > 0) > 86400
+          time() - max by (namespace, job, name, source, target) (max_over_time(tandem_applied_until_seconds{job=~"tandem.*"}[7d])) > 86400
           and on (namespace, job, name, source, target) tandem_paused{job=~"tandem.*"}
         for: 5m
         labels:

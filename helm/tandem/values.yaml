@@ -110,7 +110,7 @@ tolerations: []
 priorityClassName: ""
 # For the daemons. If empty, they prefer different machines.
 affinity: {}
-# For the daemons.
+# For the daemons, whom a constraint without a `labelSelector` counts.
 topologySpreadConstraints: []
 # For every pod, such as a `plugin-dir` or exit programs.
 extraVolumes: []

@@ -63,7 +63,7 @@
 - alert: TandemLogNearExpiry
   summary: Job {{ $labels.name }} needs the last {{ $value | humanizeDuration }} of the log of {{ $labels.source }}, which the server may discard.
   expr: |-
-    time() - max by (PER_DIRECTION) (max_over_time(tandem_applied_until_seconds{RELEASE}[7d]) > 0) > THRESHOLD
+    time() - max by (PER_DIRECTION) (max_over_time(tandem_applied_until_seconds{RELEASE}[7d])) > THRESHOLD
     and on (PER_DIRECTION) tandem_paused{RELEASE}
 
 - alert: TandemDaemonDown

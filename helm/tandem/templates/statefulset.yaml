@@ -32,7 +32,11 @@ spec:
                   matchLabels: {{- include "tandem.daemonSelector" . | nindent 20 }}
         {{- end }}
       {{- with .Values.topologySpreadConstraints }}
-      topologySpreadConstraints: {{- toYaml . | nindent 8 }}
+      topologySpreadConstraints:
+        {{- $daemons := dict "matchLabels" (include "tandem.daemonSelector" $ | fromYaml) }}
+        {{- range . }}
+        - {{- set (deepCopy .) "labelSelector" (.labelSelector | default $daemons) | toYaml | nindent 10 }}
+        {{- end }}
       {{- end }}
       containers:
         - {{- include "tandem.container" (dict "root" . "resources" .Values.resources) | nindent 10 }}
