@@ -8,11 +8,14 @@
 {{- fail (printf "shares.%s: config.jobs has no job %s" $name $share.job) }}
 {{- end }}
 {{- $partition := list $share.job "--partition" (printf "$(SHARE)/%d" (int $share.count)) }}
-{{- $args := concat (list "job" "move") $partition }}
+{{- /* By the Job's UID a copy tells a retry, which resumes, from the next run, which begins anew. */}}
+{{- $args := concat (list "job" "move") $partition (list "--run-id" "$(JOB_UID)") }}
 {{- if eq $share.action "compare" }}
 {{- $args = concat (list "compare" "data") $partition (list "--json") (ternary list (list "--no-values") ($share.showValues | default false)) }}
 {{- end }}
 {{- $index := dict "fieldRef" (dict "fieldPath" "metadata.annotations['batch.kubernetes.io/job-completion-index']") }}
+{{- $uid := dict "fieldRef" (dict "fieldPath" "metadata.labels['batch.kubernetes.io/controller-uid']") }}
+{{- $env := list (dict "name" "SHARE" "valueFrom" $index) (dict "name" "JOB_UID" "valueFrom" $uid) }}
 ---
 apiVersion: batch/v1
 kind: CronJob
@@ -53,6 +56,6 @@ spec:
           {{- include "tandem.pod" (dict "root" $ "scratch" ($share.scratchSize | default "10Gi")) | nindent 10 }}
           restartPolicy: Never
           containers:
-            - {{- include "tandem.container" (dict "root" $ "resources" ($share.resources | default $.Values.resources) "env" (list (dict "name" "SHARE" "valueFrom" $index))) | nindent 14 }}
+            - {{- include "tandem.container" (dict "root" $ "resources" ($share.resources | default $.Values.resources) "env" $env) | nindent 14 }}
               args: {{ concat $args ($share.args | default list) | toJson }}
 {{- end }}

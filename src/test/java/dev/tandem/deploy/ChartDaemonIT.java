@@ -75,7 +75,9 @@ class ChartDaemonIT {
                         "status.podIP",
                         "127.0.0.1",
                         "metadata.annotations['batch.kubernetes.io/job-completion-index']",
-                        String.valueOf(share)));
+                        String.valueOf(share),
+                        "metadata.labels['batch.kubernetes.io/controller-uid']",
+                        "first-run"));
     }
 
     /** A pod has a volume and a network of its own; here it gets a folder, and listens on loopback only. */

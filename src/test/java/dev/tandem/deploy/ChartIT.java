@@ -96,6 +96,6 @@ class ChartIT {
     @Test
     void aCopysShareMovesItsPartition() {
         assertThat(FULL.sharePod("archive").at("/spec/containers/0/args"))
-                .isEqualTo(Documents.tree("[job, move, archive, --partition, $(SHARE)/8]"));
+                .isEqualTo(Documents.tree("[job, move, archive, --partition, $(SHARE)/8, --run-id, $(JOB_UID)]"));
     }
 }

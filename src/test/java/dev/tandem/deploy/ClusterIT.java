@@ -85,6 +85,8 @@ class ClusterIT {
             assertThat(names("pod", "app.kubernetes.io/component=share")).hasSize(3);
         });
 
+        assertThat(names("pod", "batch.kubernetes.io/controller-uid")).hasSize(3);
+
         for (int share = 0; share < 3; share++) {
             end(podsOf(share).get(0), share);
         }
