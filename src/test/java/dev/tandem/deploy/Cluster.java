@@ -112,8 +112,8 @@ final class Cluster implements AutoCloseable {
     }
 
     private Command.Result client(Program program, String input, String... arguments) {
-        ProcessBuilder client = program.with(Stream.concat(Stream.of(kubeconfig), Stream.of(arguments))
-                .toList());
+        ProcessBuilder client = program.with(
+                Stream.concat(Stream.of(kubeconfig), Stream.of(arguments)).toList());
         client.environment().keySet().removeIf(name -> name.startsWith("HELM_") || name.startsWith("KUBE"));
         client.environment().put("HOME", directory.toString());
         return Command.run(client, input);

@@ -60,7 +60,9 @@ class ClusterIT {
                 .orThrow();
         assertThat(cluster.get("job/archive-1").at("/spec/completionMode").asString())
                 .isEqualTo("Indexed");
-        assertThat(cluster.get("cronjob/prod-tandem-archive").at("/spec/suspend").asBoolean())
+        assertThat(cluster.get("cronjob/prod-tandem-archive")
+                        .at("/spec/suspend")
+                        .asBoolean())
                 .isTrue();
 
         cluster.helm("uninstall", "prod");

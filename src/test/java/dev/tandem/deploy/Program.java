@@ -30,7 +30,8 @@ enum Program {
 
     ProcessBuilder with(List<String> arguments) {
         String path = PATHS.computeIfAbsent(
-                this, program -> Command.run(List.of(installer, argument)).orThrow().strip() + "/" + file);
+                this,
+                program -> Command.run(List.of(installer, argument)).orThrow().strip() + "/" + file);
         return new ProcessBuilder(
                 Stream.concat(Stream.of(path), arguments.stream()).toList());
     }

@@ -19,7 +19,9 @@ final class Queries {
 
     /** With values in the place of those variables of Grafana's that stand outside quotes. */
     static List<String> ofDashboard() {
-        return Documents.tree(Documents.text(Chart.FOLDER + "/files/dashboard.json")).findValuesAsString("expr").stream()
+        return Documents.tree(Documents.text(Chart.FOLDER + "/files/dashboard.json"))
+                .findValuesAsString("expr")
+                .stream()
                 .map(query -> query.replace("$__range_s", "3600").replaceAll("\\$__(range|rate_interval)", "1h"))
                 .toList();
     }
