@@ -203,6 +203,12 @@ BEGIN
         END IF;
     END LOOP;
 
+    -- Our own migrations name the schema. An open session of a role named tandem gets there by its search path.
+    IF tag ~ '^(CREATE TABLE|SELECT INTO)' AND coalesce(current_query(), '') !~* '\mtandem"?\.' THEN
+        unsupported := unsupported || ARRAY(
+            SELECT command_tag || ' ' || object_identity || ' (the search_path has put it into Tandem''s own schema; move it with ALTER TABLE SET SCHEMA)'
+            FROM pg_event_trigger_ddl_commands() WHERE schema_name = 'tandem' AND object_type = 'table');
+    END IF;
     IF tag = 'ALTER TABLE' AND tandem.statement_text() ~* '\mrename\M' THEN
         objects := objects || ARRAY(SELECT tandem.respelled(relations));
     END IF;

@@ -139,3 +139,14 @@ CREATE TABLE tandem.ddl_log (
 
 CREATE TABLE tandem.secret (value text NOT NULL);
 INSERT INTO tandem.secret VALUES (pg_catalog.gen_random_uuid());
+
+-- For a role named tandem, "$user" in the search path has just come to mean this schema, where its tables would not be replicated.
+DO $$
+DECLARE
+    path text := (SELECT reset_val FROM pg_catalog.pg_settings WHERE name = 'search_path');
+BEGIN
+    IF session_user = 'tandem' AND path ~ '^"\$user",' THEN
+        EXECUTE pg_catalog.format('ALTER ROLE tandem IN DATABASE %I SET search_path = %s',
+            pg_catalog.current_database(), pg_catalog.regexp_replace(path, '^"\$user",', ''));
+    END IF;
+END $$;

@@ -138,7 +138,7 @@ final class BatchRunner implements Runner {
                 note(List.of(InfoEntry.now(
                         InfoCode.RUN_PASSED_OVER, "the run at " + due + " is left out, since another has not ended")));
             } else {
-                LOG.warn("{}: the run at {} has not started: {}", job.name(), due, String.valueOf(e));
+                LOG.warn("{}: the run at {} has not started: {}", job.name(), due, Failures.explained(e).getMessage());
             }
         }
     }

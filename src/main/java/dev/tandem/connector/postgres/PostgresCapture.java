@@ -32,6 +32,7 @@ final class PostgresCapture implements Capture, Feed.Opener {
             "note",
             "conflict",
             "sequence_range");
+private static final List<String> SHARED_TABLES = List.of("marker", "lane", "member", "ddl_log", "secret", "flyway_schema_history");
 
     private final String node;
     private final JobSettings job;
@@ -247,12 +248,24 @@ final class PostgresCapture implements Capture, Feed.Opener {
                     "SELECT tandem.enrol(table_id) /* restores the replica identity */ FROM tandem.member WHERE own_identity IS NOT NULL");
         }
         if (lastJob && control.one(Boolean.class, "SELECT to_regnamespace('tandem') IS NOT NULL")) {
-            statements.add("DROP SCHEMA tandem CASCADE /* with its event triggers and conflict records */");
+            requireNoStrangers();
+statements.add("DROP SCHEMA tandem CASCADE /* with its event triggers and conflict records */");
         }
         return statements;
     }
 
-    @Override
+    private void requireNoStrangers() {
+    List<String> strangers = new ArrayList<>(control.texts("SELECT tablename FROM pg_tables WHERE schemaname = 'tandem' ORDER BY 1"));
+    strangers.removeAll(STATE_TABLES);
+    strangers.removeAll(SHARED_TABLES);
+    if (!strangers.isEmpty()) {
+        throw TandemException.refused(
+                "FOREIGN_TABLES",
+                node + ": schema tandem has tables that are not Tandem's, and would go with it: " + strangers + "; move them with ALTER TABLE SET SCHEMA, or drop them");
+    }
+}
+
+@Override
     public void remove() {
         retention.release();
         removal().forEach(control::execute);
