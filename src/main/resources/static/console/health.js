@@ -11,19 +11,27 @@ export const parkedRows = (job) => sum(job.directions, (each) => each.parkedRows
 export const tablesIn = (direction, state) => direction.tables.filter((table) => table.state === state);
 export const budgetName = (usage) => (usage.of === 'scratch files' ? 'Scratch files' : `Log kept on ${usage.of}`);
 
+const COUNTS = [
+  ['bad', 'row', 'parked on', 'conflicts', (each) => each.parkedRows],
+  ['bad', 'table', 'out of sync on', 'tables', (each) => tablesIn(each, 'out-of-sync').length],
+  ['bad', 'DDL event', 'failed on', 'ddl', (each) => each.failedEvents],
+  ['warn', 'DDL event', 'held for', 'ddl', (each) => each.heldEvents],
+  // The status lists a live table only if DDL for it was not applied.
+  ['warn', 'table', 'missing DDL on', 'tables', (each) => tablesIn(each, 'live').length],
+];
+
+function ofCounts(directions) {
+  return COUNTS.map(([tone, noun, what, tab, count]) => {
+    const hit = directions.filter(count);
+    // Both directions often name the same table.
+    const total = noun === 'table' && hit.length > 1 ? 'Tables' : counted(sum(hit, count), noun);
+    return hit.length && [tone, `${total} ${what} ${hit.map((each) => each.target).sort().join(' and ')}`, tab];
+  });
+}
+
 function ofDirection(direction) {
-  const { target, parkedRows: parked, failedEvents, heldEvents, lagSeconds } = direction;
-  const outOfSync = tablesIn(direction, 'out-of-sync').length;
-  const drifted = tablesIn(direction, 'live').length;
-  return [
-    parked && ['bad', `${counted(parked, 'row')} parked on ${target}`, 'conflicts'],
-    outOfSync && ['bad', `${counted(outOfSync, 'table')} out of sync on ${target}`, 'tables'],
-    failedEvents && ['bad', `${counted(failedEvents, 'DDL event')} failed on ${target}`, 'ddl'],
-    heldEvents && ['warn', `${counted(heldEvents, 'DDL event')} held for ${target}`, 'ddl'],
-    drifted && ['warn', `${counted(drifted, 'table')} on ${target} without some DDL`, 'tables'],
-    direction.paused && ['warn', `${arrow(direction)} is paused`, ''],
-    !direction.paused && lagSeconds > LATE_SECONDS && ['warn', `${arrow(direction)} is ${duration(lagSeconds)} behind`, ''],
-  ];
+  const { paused, lagSeconds } = direction;
+  return (paused || lagSeconds > LATE_SECONDS) && ['warn', `${arrow(direction)} is ${paused ? 'paused' : `${duration(lagSeconds)} behind`}`, ''];
 }
 
 function ofRun({ errors, data, ddl }) {
@@ -40,7 +48,8 @@ export function needs(job) {
   const state = job.state === 'standby' ? 'No word from the daemon that has it' : words(job.state);
   return [
     STATES[job.state] && [STATES[job.state], job.problem ? `${state}: ${job.problem}` : state, 'info'],
-    ...job.directions.flatMap(ofDirection),
+    ...ofCounts(job.directions),
+    ...job.directions.map(ofDirection),
     ...(job.run ? ofRun(job.run) : []),
     ...job.budgets.map((usage) => usage.halfUsed && ['warn', `${budgetName(usage)}: over half of the budget is used`, '']),
     job.timing?.overdueSeconds > LATE_SECONDS && ['warn', `A run is overdue by ${duration(job.timing.overdueSeconds)}`, ''],

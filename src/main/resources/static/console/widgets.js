@@ -31,7 +31,7 @@ export function table(headings, rows) {
 
 /** Text of any length: its beginning, and the rest on request. */
 export function clipped(text) {
-  if (text.length <= LONGEST) return text;
+  if (text.length <= LONGEST) return h('span', text);
   const [whole, show] = choice(`whole ${text.length} ${text.slice(0, LONGEST)}`, false);
   return [
     h(whole ? 'span.whole' : 'span', whole ? text : `${text.slice(0, LONGEST)}…`),

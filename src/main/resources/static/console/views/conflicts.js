@@ -17,14 +17,15 @@ const cell = (row, column) => (row && Object.hasOwn(row, column) ? row[column] :
 
 function versions(record) {
   const overwritten = record.state === 'overwritten';
+  const rivals = record.rivals.filter((rival) => rival.row);
   return [
     { title: overwritten ? 'Before' : `${record.operation} on ${record.writtenOn}`, row: record.row },
-    { title: overwritten ? 'After' : `On ${keeperOf(record)}`, row: record.keptRow },
-    ...record.rivals.filter((rival) => rival.row).map((rival) => ({
+    (record.keptRow || !rivals.length) && { title: overwritten ? 'After' : `On ${keeperOf(record)}`, row: record.keptRow },
+    ...rivals.map((rival) => ({
       title: `In its way on ${keeperOf(record)}: ${tableName(rival.place.table)}`,
       row: rival.row,
     })),
-  ];
+  ].filter(Boolean);
 }
 
 function sideBySide(record) {
@@ -55,7 +56,7 @@ async function resolve(job, record, keep, loser) {
 }
 
 function recordCard(job, record) {
-  const nodes = [record.writtenOn, keeperOf(record)];
+  const nodes = [record.writtenOn, keeperOf(record)].sort();
   const subject = `conflicts ${job.name}`;
   return h('section.card.conflict', { key: record.id },
     h('header',

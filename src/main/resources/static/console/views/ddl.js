@@ -75,7 +75,7 @@ function statement(job, { key, members }, open) {
         stateBadge(event.outcome),
         h('div.what',
           h('code', clipped(event.text)),
-          event.reason && h('p.reason', clipped(words(event.reason[0]) + event.reason.slice(1))),
+          event.reason && h('p.reason', 'Reason: ', clipped(event.reason)),
           h('p.quiet', clipped(detail(event))),
           event.sql.map((sql) => h('pre', clipped(sql)))),
         h('code.id', event.id),

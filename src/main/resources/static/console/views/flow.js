@@ -8,7 +8,7 @@ import { watch } from '../feeds.js';
 import { arrow, bytes, compact, counted, duration, number, sum } from '../format.js';
 import { budgetName, tablesIn } from '../health.js';
 import { samples } from '../series.js';
-import { link } from '../state.js';
+import { link, session } from '../state.js';
 import { badge, bar, empty, facts, loaded, panel } from '../widgets.js';
 import { entries } from './info.js';
 import { ddlReport } from './reports.js';
@@ -29,17 +29,21 @@ export function copyProgress(direction) {
 function directionCard(job, direction, place) {
   const { source, paused, waitingFor } = direction;
   const history = samples(job, direction);
+  const flowing = job.state === 'running' && !session.lost;
   const toggle = async () => {
     await call('POST', jobPath(job.name, paused ? 'resume' : 'pause', { from: source }));
     return `${arrow(direction)} is ${paused ? 'resumed' : 'paused'}.`;
   };
+  const button = action(paused ? 'Resume' : 'Pause', `flow ${job.name} ${source}`, toggle, paused ? 'primary' : 'plain');
+  // One element under both labels, so that it keeps the focus.
+  button.key = 'toggle';
   return h(`section.card.direction.way-${place}`, { key: source, 'aria-label': arrow(direction) },
     h('header',
       h('div.title', h('h2', arrow(direction)), paused && badge({ tone: 'warn', label: 'Paused' })),
-      action(paused ? 'Resume' : 'Pause', `flow ${job.name} ${source}`, toggle, paused ? 'primary' : 'plain')),
+      button),
     chart(`${source} rate`, history, RATE),
     chart(`${source} lag`, history, LAG),
-    h(waitingFor ? 'p.waiting.warn' : 'p.waiting', waitingFor ? `Waiting for ${waitingFor}` : 'Waiting for nothing'),
+    waitingFor ? h('p.waiting.warn', `Waiting for ${waitingFor}`) : h('p.waiting', flowing && 'Not waiting'),
     copyProgress(direction),
     facts([
       ['Live tables', number(direction.liveTables)],

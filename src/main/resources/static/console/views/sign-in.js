@@ -21,7 +21,7 @@ export function signIn() {
     h('img', { src: 'console/icon.svg', alt: '', width: 44, height: 44 }),
     h('h1', 'Sign in to Tandem'),
     h('label', { for: 'token' }, 'Token'),
-    h('input', { id: 'token', type: 'password', required: true, autofocus: true, autocomplete: 'off' }),
+    h('input', { id: 'token', type: 'password', required: true, pattern: '[ -~]+', autofocus: true, autocomplete: 'off' }),
     refusal && h('p.note.bad', { role: 'alert' }, refusal),
     h('button.primary', 'Sign in'),
     h('p.quiet', 'Use one from ', h('code', 'http.tokens'), ', or the file ', h('code', 'api-token'),
