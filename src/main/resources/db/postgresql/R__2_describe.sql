@@ -311,8 +311,9 @@ CREATE OR REPLACE FUNCTION tandem.aggregate_definition(p pg_proc) RETURNS text L
     FROM pg_aggregate a WHERE a.aggfnoid = p.oid
 $$;
 
+-- Planning these queries costs more than running them, so each is planned once, and for a catalog that may grow.
 CREATE OR REPLACE FUNCTION tandem.describe(catalog regclass, id oid, whole boolean) RETURNS SETOF jsonb
-LANGUAGE plpgsql STABLE AS $$
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 BEGIN
     IF catalog <> 'pg_namespace'::regclass AND tandem.in_extension(catalog, id) THEN
         RETURN;

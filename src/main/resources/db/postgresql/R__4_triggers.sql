@@ -299,11 +299,13 @@ BEGIN
     END IF;
 END $$;
 
--- The settings fix how names and values are printed, whatever the application's session uses.
+-- The settings fix how names and values are printed, whatever the application's session uses. The last two are
+-- those of tandem.describe.
 CREATE OR REPLACE FUNCTION tandem.on_ddl() RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off SET standard_conforming_strings = on
 SET DateStyle = 'ISO, MDY' SET IntervalStyle = postgres SET TimeZone = 'UTC' SET extra_float_digits = 3
 SET bytea_output = hex SET lc_monetary = 'C' SET jit = off SET client_min_messages = error
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off
 AS $$
 BEGIN
     IF current_setting('tandem.quiet', true) <> '' THEN
