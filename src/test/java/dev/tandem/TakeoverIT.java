@@ -1,10 +1,9 @@
 package dev.tandem;
 
-import dev.tandem.support.Command;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tandem.support.Command;
 import dev.tandem.support.Database;
 import dev.tandem.support.Engine;
 import dev.tandem.support.Pair;
@@ -118,13 +117,14 @@ class TakeoverIT {
                 awaitStandby(second);
                 assertTakeover("freeze", () -> first.signal("STOP"), pair, east, west);
                 // A request that the frozen daemon finds waiting must not be served as if it still had the job.
-CompletableFuture<Command.Result> pause = CompletableFuture.supplyAsync(() -> first.cli("pause", "shop"), task -> new Thread(task).start());
-first.signal("CONT");
-pause.join().orThrow();
-assertThat(second.info()).contains(": pause");
-assertThat(first.info()).doesNotContain(": pause");
-second.cli("resume", "shop").orThrow();
-awaitStandby(first);
+                CompletableFuture<Command.Result> pause = CompletableFuture.supplyAsync(
+                        () -> first.cli("pause", "shop"), task -> new Thread(task).start());
+                first.signal("CONT");
+                pause.join().orThrow();
+                assertThat(second.info()).contains(": pause");
+                assertThat(first.info()).doesNotContain(": pause");
+                second.cli("resume", "shop").orThrow();
+                awaitStandby(first);
                 assertThat(second.info())
                         .containsOnlyOnce("101I")
                         .contains("107I: taking over from")
@@ -200,36 +200,42 @@ awaitStandby(first);
     }
 
     private static void awaitStatus(Tandem daemon, String start) {
-    await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> assertThat(daemon.cli("status").out()).as(daemon::log).startsWith(start));
-}
+        await().atMost(Duration.ofSeconds(60))
+                .untilAsserted(() ->
+                        assertThat(daemon.cli("status").out()).as(daemon::log).startsWith(start));
+    }
 
-@Test
-void aStopDuringAnOutageHoldsAndATornDownJobIsNotSetUpAgain() {
-    try (Pair pair = Pair.create(Engine.POSTGRESQL, Engine.POSTGRESQL)) {
-        Database west = (Database) pair.west();
-        Database maintenance = new Database(west.server(), "postgres");
-        Tandem first = pair.start();
-        try (Tandem second = first.twin().start()) {
-            awaitStandby(second);
-            maintenance.run("ALTER DATABASE %1$s ALLOW_CONNECTIONS false; SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '%1$s'".formatted(west.name()));
-            List.of(first, second).forEach(daemon -> awaitStatus(daemon, "shop: retrying. "));
-            second.cli("job", "stop", "shop").orThrow();
-            awaitStatus(first, "shop: stopped on ");
-            maintenance.run("ALTER DATABASE " + west.name() + " ALLOW_CONNECTIONS true");
+    @Test
+    void aStopDuringAnOutageHoldsAndATornDownJobIsNotSetUpAgain() {
+        try (Pair pair = Pair.create(Engine.POSTGRESQL, Engine.POSTGRESQL)) {
+            Database west = (Database) pair.west();
+            Database maintenance = new Database(west.server(), "postgres");
+            Tandem first = pair.start();
+            try (Tandem second = first.twin().start()) {
+                awaitStandby(second);
+                maintenance.run(
+                        "ALTER DATABASE %1$s ALLOW_CONNECTIONS false; SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '%1$s'"
+                                .formatted(west.name()));
+                List.of(first, second).forEach(daemon -> awaitStatus(daemon, "shop: retrying. "));
+                second.cli("job", "stop", "shop").orThrow();
+                awaitStatus(first, "shop: stopped on ");
+                maintenance.run("ALTER DATABASE " + west.name() + " ALLOW_CONNECTIONS true");
 
-            first.cli("job", "start", "shop").orThrow();
-            first.catchUp();
-            first.cli("teardown", "shop", "--execute").orThrow();
-            Tandem standby = first.cli("status").out().contains(" on ") ? first : second;
-            (standby == first ? second : first).stop();
+                first.cli("job", "start", "shop").orThrow();
+                first.catchUp();
+                first.cli("teardown", "shop", "--execute").orThrow();
+                Tandem standby = first.cli("status").out().contains(" on ") ? first : second;
+                (standby == first ? second : first).stop();
 
-            awaitStatus(standby, "shop: stopped\n");
-            assertThat(pair.east().run("SELECT count(*) FROM pg_replication_slots WHERE database = current_database()")).isEqualTo("0");
+                awaitStatus(standby, "shop: stopped\n");
+                assertThat(pair.east()
+                                .run("SELECT count(*) FROM pg_replication_slots WHERE database = current_database()"))
+                        .isEqualTo("0");
+            }
         }
     }
-}
 
-@Test
+    @Test
     void sigtermFinishesTheBatchInHand() {
         try (Pair pair = Pair.create(Engine.POSTGRESQL, Engine.POSTGRESQL)) {
             pair.east().run("CREATE TABLE t (id int PRIMARY KEY)");

@@ -135,9 +135,10 @@ final class JobCommand {
     /** A share is the only job of its process, and no daemon hears of it. */
     private <T> T inShare(CopyShare share, JobDefinition.@Nullable Given file, Function<Operations, T> work) {
         if (root.remote().isPresent()) {
-    throw TandemException.refused("BAD_USAGE", "a share runs in its own process; remove --server, or unset TANDEM_SERVER");
-}
-JobSettings job =
+            throw TandemException.refused(
+                    "BAD_USAGE", "a share runs in its own process; remove --server, or unset TANDEM_SERVER");
+        }
+        JobSettings job =
                 settingsOf(new JobOperations.Request(share.job(), file)).sharedAs(share);
         Settings all = root.file().settings();
         try (Jobs jobs = new Jobs(new Settings(

@@ -34,18 +34,20 @@ public record DatabaseUrl(
             return new DatabaseUrl(typed.strip(), null, null);
         }
         if ((parts.group(4) + parts.group(5)).contains("@")) {
-    // Whichever way it were read, a part of a password could end up as the host's name, and so in an error.
-    throw refusal.apply("has a / or ? before its last @; percent-encode those and any @ in the user, the password and the parameters");
-}
-String engine = parts.group(1).toLowerCase(Locale.ROOT).replaceFirst("^postgres$", "postgresql");
+            // Whichever way it were read, a part of a password could end up as the host's name, and so in an error.
+            throw refusal.apply(
+                    "has a / or ? before its last @; percent-encode those and any @ in the user, the password and the parameters");
+        }
+        String engine = parts.group(1).toLowerCase(Locale.ROOT).replaceFirst("^postgres$", "postgresql");
         String query = parts.group(5) == null
                 ? ""
                 : Stream.of(parts.group(5).split("&", -1))
                         .map(parameter -> forDriver(parameter, engine.equals("postgresql"), refusal))
                         .collect(joining("&", "?", ""));
         // MySQL's client verifies the server once it is given an authority, and the driver does not.
-boolean verifies = query.contains("serverSslCert=") && !query.contains("sslMode=");
-return new DatabaseUrl("jdbc:" + engine + "://" + parts.group(4) + query + (verifies ? "&sslMode=verify-ca" : ""),
+        boolean verifies = query.contains("serverSslCert=") && !query.contains("sslMode=");
+        return new DatabaseUrl(
+                "jdbc:" + engine + "://" + parts.group(4) + query + (verifies ? "&sslMode=verify-ca" : ""),
                 decoded(parts.group(2), refusal),
                 decoded(parts.group(3), refusal));
     }

@@ -138,7 +138,11 @@ final class BatchRunner implements Runner {
                 note(List.of(InfoEntry.now(
                         InfoCode.RUN_PASSED_OVER, "the run at " + due + " is left out, since another has not ended")));
             } else {
-                LOG.warn("{}: the run at {} has not started: {}", job.name(), due, Failures.explained(e).getMessage());
+                LOG.warn(
+                        "{}: the run at {} has not started: {}",
+                        job.name(),
+                        due,
+                        Failures.explained(e).getMessage());
             }
         }
     }
@@ -381,10 +385,10 @@ final class BatchRunner implements Runner {
     @Override
     public void retire() {
         timetable.ifPresent(Timetable::suspend);
-endRun();
-}
+        endRun();
+    }
 
-private void endRun() {
+    private void endRun() {
         Run run = current;
         if (run != null && !run.ended.isDone()) {
             run.stop();
@@ -396,8 +400,8 @@ private void endRun() {
     @Override
     public void stop() {
         if (timetable.filter(Timetable::isAnothers).isPresent()) {
-endRun();
-throw Owner.elsewhere(job.name(), owner());
+            endRun();
+            throw Owner.elsewhere(job.name(), owner());
         }
         retire();
         store.askToStop(job.name());

@@ -50,7 +50,7 @@ final class JobRunner implements Runner {
     private volatile @Nullable Replication run;
     private volatile @Nullable Lease lease;
     private boolean observing;
-private volatile boolean retired;
+    private volatile boolean retired;
     private CompletableFuture<Boolean> stopRequest = CompletableFuture.completedFuture(true);
     private CompletableFuture<Void> supervisor = CompletableFuture.completedFuture(null);
 
@@ -102,7 +102,7 @@ private volatile boolean retired;
 
     /** Does nothing to a job that runs; one that waits to try again does so at once. */
     synchronized void start() {
-        
+
         if (phase.state() != JobStatus.State.RUNNING && phase.state() != JobStatus.State.STARTING) {
             restart(null);
         }
@@ -117,7 +117,7 @@ private volatile boolean retired;
     @Override
     public synchronized void observe() {
         observing = true;
-guard = new BudgetGuard(this);
+        guard = new BudgetGuard(this);
         lease().follow(this::followLease);
     }
 
@@ -141,14 +141,14 @@ guard = new BudgetGuard(this);
     }
 
     @Override
-public void confirm() {
-    lease().renewNow();
-    if (lease().isAnothers()) {
-        followLease();
+    public void confirm() {
+        lease().renewNow();
+        if (lease().isAnothers()) {
+            followLease();
+        }
     }
-}
 
-private void standBy() {
+    private void standBy() {
         lease().want();
         phase = new Phase(JobStatus.State.STANDBY, null);
         note(
@@ -217,7 +217,7 @@ private void standBy() {
     @Override
     public synchronized void retire() {
         observing = false;
-retired = true;
+        retired = true;
         Optional.ofNullable(run).ifPresent(Replication::drain);
         end();
         Optional.ofNullable(guard).ifPresent(BudgetGuard::close);
@@ -247,14 +247,15 @@ retired = true;
             throw Owner.elsewhere(job.name(), owner());
         }
         end();
-if (observing) {
-    lease().want();
-}
-lease().keepStopped();
-if (!lease().isMine() && owner().isPresent()) {
-    throw TandemException.temporary(
-            "JOB_ELSEWHERE", "the job is stopped here, but its nodes have not confirmed that no other daemon runs it; ask again");
-}
+        if (observing) {
+            lease().want();
+        }
+        lease().keepStopped();
+        if (!lease().isMine() && owner().isPresent()) {
+            throw TandemException.temporary(
+                    "JOB_ELSEWHERE",
+                    "the job is stopped here, but its nodes have not confirmed that no other daemon runs it; ask again");
+        }
     }
 
     private void end() {
@@ -377,9 +378,10 @@ if (!lease().isMine() && owner().isPresent()) {
                 && phase.state() != JobStatus.State.FAILED
                 && phase.state() != JobStatus.State.STOPPED);
         if (retired) {
-    throw TandemException.temporary("JOB_ELSEWHERE", "the job is being restarted, or handed to another daemon; ask again");
-}
-return new WaitResult(false, status());
+            throw TandemException.temporary(
+                    "JOB_ELSEWHERE", "the job is being restarted, or handed to another daemon; ask again");
+        }
+        return new WaitResult(false, status());
     }
 
     /** The run under way, once it has started. */

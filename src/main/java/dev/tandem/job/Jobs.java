@@ -112,17 +112,17 @@ public final class Jobs implements Operations, AutoCloseable {
     @Override
     public JobStatus pause(String job, @Nullable String from, boolean paused) {
         JobRunner runner = replicating(job);
-        
+
         runner.awaitStarted();
         if (runner.isElsewhere()) {
             throw runner.notRunning();
         }
         if (runner.running().isEmpty()) {
-    runner.orient();
-}
-runner.audit((paused ? "pause" : "resume") + (from == null ? "" : " --from " + from));
+            runner.orient();
+        }
+        runner.audit((paused ? "pause" : "resume") + (from == null ? "" : " --from " + from));
         runner.requireSource(from);
-String cause = paused
+        String cause = paused
                 ? "since " + Caller.name() + " paused it at " + Instant.now().truncatedTo(ChronoUnit.SECONDS)
                 : null;
         try (NodePair nodes = NodePair.of(runner.job())) {

@@ -1,6 +1,5 @@
 package dev.tandem.job;
 
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
 
 import dev.tandem.config.JobSettings;
@@ -20,6 +19,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,9 +37,9 @@ final class Lease implements AutoCloseable {
     private static final Duration PATIENCE = Seat.EXPIRY;
 
     /** A daemon whose first start fails gives the seats up, so one that keeps them this long without a note has torn the job down. */
-private static final int LOOKS_WITHOUT_NOTE = 20;
+    private static final int LOOKS_WITHOUT_NOTE = 20;
 
-private enum Standing {
+    private enum Standing {
         MINE,
         ANOTHERS,
         /** Also while a node does not answer, so that a daemon that reaches both can have the job. */
@@ -60,14 +60,15 @@ private enum Standing {
     private volatile boolean wanted;
     private volatile boolean stopped;
     private boolean newlyTaken;
-private int looksWithoutNote;
+    private int looksWithoutNote;
 
     @SuppressWarnings("FutureReturnValueIgnored") // It only ends with the clock.
     Lease(JobSettings job, Supplier<Owner> self) {
         this.job = job;
         this.self = self;
-        this.seats =
-                nodesOf(job).stream().map(node -> new SeatOnNode(node, job, keyOf(job))).toList();
+        this.seats = nodesOf(job).stream()
+                .map(node -> new SeatOnNode(node, job, keyOf(job)))
+                .toList();
         ThreadFactory threads = task -> {
             Thread thread = new Thread(task, job.name() + " lease");
             thread.setDaemon(true);
@@ -87,17 +88,20 @@ private int looksWithoutNote;
     }
 
     /** In an order that every daemon agrees on. The two sides of a copy may be one database, so that takes one seat. */
-private static List<NodeSettings> nodesOf(JobSettings job) {
-    Stream<NodeSettings> own = Stream.of(job.target(), job.source()).filter(node -> Connector.own(node).isPresent());
-    return (job.replicates() ? own.sorted(Comparator.comparing(NodeSettings::name)) : own.limit(1)).toList();
-}
+    private static List<NodeSettings> nodesOf(JobSettings job) {
+        Stream<NodeSettings> own = Stream.of(job.target(), job.source())
+                .filter(node -> Connector.own(node).isPresent());
+        return (job.replicates() ? own.sorted(Comparator.comparing(NodeSettings::name)) : own.limit(1)).toList();
+    }
 
-/** A replicate job's name is its own on its nodes. Another installation may well have a copy by the same name. */
-private static String keyOf(JobSettings job) {
-    return job.replicates()
-            ? job.name()
-            : Stream.of(job.name(), job.source().url(), job.target().url()).map(text -> text.replaceFirst("[?;].*", "")).collect(joining(" "));
-}
+    /** A replicate job's name is its own on its nodes. Another installation may well have a copy by the same name. */
+    private static String keyOf(JobSettings job) {
+        return job.replicates()
+                ? job.name()
+                : Stream.of(job.name(), job.source().url(), job.target().url())
+                        .map(text -> text.replaceFirst("[?;].*", ""))
+                        .collect(joining(" "));
+    }
 
     boolean serves(JobSettings changed) {
         return keyOf(changed).equals(keyOf(job)) && nodesOf(changed).equals(nodesOf(job));
@@ -129,7 +133,7 @@ private static String keyOf(JobSettings job) {
         await(cancelled, () -> {
             // A teardown has removed the note.
             seats.forEach(SeatOnNode::forgetAnnouncement);
-announce();
+            announce();
             renew();
             if (standing == Standing.MINE && newlyTaken) {
                 newlyTaken = !seats.stream().allMatch(SeatOnNode::evict);
@@ -170,7 +174,7 @@ announce();
             if (now != Standing.MINE) {
                 seats.forEach(SeatOnNode::leave);
             }
-announce();
+            announce();
             standing = now;
             followers.execute(follower);
         } catch (RuntimeException e) {
@@ -179,50 +183,51 @@ announce();
     }
 
     private void announce() {
-    if (job.replicates()) {
-        seats.forEach(seat -> seat.announce(self.get().having(stopped)));
-    }
-}
-
-private Standing decide() {
-    List<SeatOnNode.State> states = seats.stream().map(SeatOnNode::look).toList();
-    boolean taken = states.contains(SeatOnNode.State.TAKEN);
-    if (job.replicates() && (taken || standing == Standing.ANOTHERS) && readNote() && taken) {
-        // A session of our own that the server has yet to end, or a successor who has yet to write.
-        return Standing.NOBODYS;
-    } else if (taken) {
-        return Standing.ANOTHERS;
-    }
-    List<SeatOnNode> answering = IntStream.range(0, seats.size())
-            .filter(i -> states.get(i) != SeatOnNode.State.UNKNOWN)
-            .mapToObj(seats::get)
-            .toList();
-    if (!wanted || answering.isEmpty() || (answering.size() < seats.size() && !stopped)) {
-        return Standing.NOBODYS;
-    } else if (!answering.get(0).take()) {
-        return Standing.ANOTHERS;
-    }
-    newlyTaken |= states.contains(SeatOnNode.State.FREE);
-    looksWithoutNote = 0;
-    return answering.stream().allMatch(SeatOnNode::take) ? Standing.MINE : Standing.NOBODYS;
-}
-
-/** Returns whether the note is our own. */
-private boolean readNote() {
-    Optional<Owner> noted = seats.stream().flatMap(seat -> seat.owner().stream()).findFirst();
-    if (noted.isEmpty()) {
-        if (seats.stream().allMatch(SeatOnNode::hasNoNote)) {
-            looksWithoutNote++;
-            stopped |= other != null || looksWithoutNote > LOOKS_WITHOUT_NOTE;
+        if (job.replicates()) {
+            seats.forEach(seat -> seat.announce(self.get().having(stopped)));
         }
-        return false;
     }
-    looksWithoutNote = 0;
-    boolean own = noted.get().id().equals(self.get().id());
-    other = own ? null : noted.get();
-    stopped = own ? stopped : noted.get().stopped();
-    return own;
-}
+
+    private Standing decide() {
+        List<SeatOnNode.State> states = seats.stream().map(SeatOnNode::look).toList();
+        boolean taken = states.contains(SeatOnNode.State.TAKEN);
+        if (job.replicates() && (taken || standing == Standing.ANOTHERS) && readNote() && taken) {
+            // A session of our own that the server has yet to end, or a successor who has yet to write.
+            return Standing.NOBODYS;
+        } else if (taken) {
+            return Standing.ANOTHERS;
+        }
+        List<SeatOnNode> answering = IntStream.range(0, seats.size())
+                .filter(i -> states.get(i) != SeatOnNode.State.UNKNOWN)
+                .mapToObj(seats::get)
+                .toList();
+        if (!wanted || answering.isEmpty() || (answering.size() < seats.size() && !stopped)) {
+            return Standing.NOBODYS;
+        } else if (!answering.get(0).take()) {
+            return Standing.ANOTHERS;
+        }
+        newlyTaken |= states.contains(SeatOnNode.State.FREE);
+        looksWithoutNote = 0;
+        return answering.stream().allMatch(SeatOnNode::take) ? Standing.MINE : Standing.NOBODYS;
+    }
+
+    /** Returns whether the note is our own. */
+    private boolean readNote() {
+        Optional<Owner> noted =
+                seats.stream().flatMap(seat -> seat.owner().stream()).findFirst();
+        if (noted.isEmpty()) {
+            if (seats.stream().allMatch(SeatOnNode::hasNoNote)) {
+                looksWithoutNote++;
+                stopped |= other != null || looksWithoutNote > LOOKS_WITHOUT_NOTE;
+            }
+            return false;
+        }
+        looksWithoutNote = 0;
+        boolean own = noted.get().id().equals(self.get().id());
+        other = own ? null : noted.get();
+        stopped = own ? stopped : noted.get().stopped();
+        return own;
+    }
 
     boolean isStopped() {
         return stopped;

@@ -36,11 +36,11 @@ public final class Peers {
     }
 
     /** Call before a request that changes something. */
-public void confirm(String job) {
-    registry.known(job).ifPresent(Runner::confirm);
-}
+    public void confirm(String job) {
+        registry.known(job).ifPresent(Runner::confirm);
+    }
 
-/** Empty if the job is for this daemon to answer for. */
+    /** Empty if the job is for this daemon to answer for. */
     public Optional<Elsewhere> elsewhere(String job) {
         return registry.known(job).filter(Runner::isElsewhere).map(runner -> {
             Optional<Owner> owner = runner.owner();

@@ -29,9 +29,9 @@ sealed interface Runner permits JobRunner, BatchRunner {
     boolean isElsewhere();
 
     /** Asks the nodes about that now. A daemon that was frozen finds requests waiting, and a job that is no longer its own. */
-default void confirm() {}
+    default void confirm() {}
 
-/** That daemon, if it is known. */
+    /** That daemon, if it is known. */
     Optional<Owner> owner();
 
     /** Records who has asked for something. The log and the repository get it even if the info file cannot be written. */

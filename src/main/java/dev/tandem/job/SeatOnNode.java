@@ -30,25 +30,27 @@ final class SeatOnNode implements AutoCloseable {
 
     private final NodeSettings settings;
     private final JobSettings job;
-private final String key;
+    private final String key;
     private volatile @Nullable Node node;
     private volatile boolean closed;
     private @Nullable Seat seat;
     private @Nullable Owner announced;
     private boolean ours;
 
-    SeatOnNode(NodeSettings settings, JobSettings job, String key) { this.key = key; this.settings = settings;
+    SeatOnNode(NodeSettings settings, JobSettings job, String key) {
+        this.key = key;
+        this.settings = settings;
         this.job = job;
     }
 
     /** A session that has expired, as in a freeze or behind another node's hang, says nothing about its node. */
-State look() {
-    boolean hadSession = seat != null;
-    State state = lookOnce();
-    return state == State.UNKNOWN && hadSession ? lookOnce() : state;
-}
+    State look() {
+        boolean hadSession = seat != null;
+        State state = lookOnce();
+        return state == State.UNKNOWN && hadSession ? lookOnce() : state;
+    }
 
-private State lookOnce() {
+    private State lookOnce() {
         if (node == null && !closed) {
             node = Connector.own(settings).orElseThrow().open(settings, job);
         }
@@ -112,17 +114,17 @@ private State lookOnce() {
     }
 
     Optional<Owner> owner() {
-    return ask(Optional.empty(), open -> note(open).map(Owner::of));
-}
+        return ask(Optional.empty(), open -> note(open).map(Owner::of));
+    }
 
-/** False also if the node does not answer. */
-boolean hasNoNote() {
-    return ask(false, open -> note(open).isEmpty());
-}
+    /** False also if the node does not answer. */
+    boolean hasNoNote() {
+        return ask(false, open -> note(open).isEmpty());
+    }
 
-private static Optional<String> note(Node open) {
-    return JobState.find(open).flatMap(state -> state.notes().get(NoteStore.Note.OWNER));
-}
+    private static Optional<String> note(Node open) {
+        return JobState.find(open).flatMap(state -> state.notes().get(NoteStore.Note.OWNER));
+    }
 
     private <T> T ask(T fallback, Function<Node, T> question) {
         Node open = node;

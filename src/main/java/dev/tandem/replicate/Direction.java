@@ -52,6 +52,9 @@ final class Direction implements Opposite {
     private static final Duration READER_IS_BEHIND = Duration.ofMillis(100);
 
     private static final Duration LONGEST_LINGER = Duration.ofMillis(300);
+    /** A batch costs both servers a dozen statements however small it is, which the application would pay for. */
+    private static final Duration PACE = Duration.ofMillis(15);
+
     private static final Duration REPORT_CONFLICTS_EVERY = Duration.ofSeconds(10);
 
     private record Request(Runnable work, CompletableFuture<Boolean> done) {}
@@ -79,6 +82,7 @@ final class Direction implements Opposite {
     private long lossesReported;
     private Instant reportedAt = Instant.EPOCH;
     private Instant batchStartedAt = Instant.now();
+    private long notBefore = System.nanoTime();
 
     Direction(
             Ledger ledger,
@@ -211,10 +215,18 @@ final class Direction implements Opposite {
                 && Instant.now().isBefore(batchStartedAt.plus(LONGEST_LINGER))) {
             return false;
         }
+        for (long early = notBefore - System.nanoTime(); early > 0; early = notBefore - System.nanoTime()) {
+            LockSupport.parkNanos(early);
+        }
+        long began = System.nanoTime();
+        long waiting = log.lastChange();
         batchStartedAt = Instant.now();
         inBatch = true;
         boolean applied = !isHalted() && applier.applyNext(log.position(), this::isHalted);
         inBatch = false;
+        if (applied && applier.checkpoint().applied().position() >= waiting) {
+            notBefore = began + PACE.toNanos();
+        }
         return applied;
     }
 

@@ -56,9 +56,9 @@ public final class Relay extends OncePerRequestFilter {
         try {
             Optional<String> job = JobOfRequest.job(request).filter(name -> !asksForStatus(request, name));
             if (!request.getMethod().equals("GET") && !request.getServletPath().endsWith("/wait")) {
-    job.ifPresent(peers::confirm);
-}
-Optional<Peers.Elsewhere> elsewhere = job.flatMap(peers::elsewhere);
+                job.ifPresent(peers::confirm);
+            }
+            Optional<Peers.Elsewhere> elsewhere = job.flatMap(peers::elsewhere);
             if (elsewhere.isEmpty()) {
                 chain.doFilter(request, response);
             } else if (elsewhere.get().call().isEmpty() || Callers.has(user(), Callers.PEER)) {

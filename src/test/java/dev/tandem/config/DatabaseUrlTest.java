@@ -19,7 +19,7 @@ class DatabaseUrlTest {
         "POSTGRESQL://app@db:5433/shop?sslmode=require&connect_timeout=3, jdbc:postgresql://db:5433/shop?sslmode=require&connectTimeout=3, app, ",
         "postgres://a%40b:p%2Fw+d@[::1]/shop, jdbc:postgresql://[::1]/shop, a@b, p/w+d",
         "mysql://app:p@ss@db/shop?ssl-mode=VERIFY_IDENTITY&ssl-ca=/ca.pem, jdbc:mysql://db/shop?sslMode=VERIFY_IDENTITY&serverSslCert=/ca.pem, app, p@ss",
-"mysql://db/shop?ssl-ca=/ca.pem, jdbc:mysql://db/shop?serverSslCert=/ca.pem&sslMode=verify-ca, , ",
+        "mysql://db/shop?ssl-ca=/ca.pem, jdbc:mysql://db/shop?serverSslCert=/ca.pem&sslMode=verify-ca, , ",
         "jdbc:mariadb://db/shop?any_thing=1, jdbc:mariadb://db/shop?any_thing=1, , "
     })
     void readsTheClientsForms(String typed, String jdbc, String user, String password) {
@@ -31,7 +31,9 @@ class DatabaseUrlTest {
             strings = {
                 "mysql://app:secret@db/shop?ssl_mode=REQUIRED",
                 "postgres://app:secret@/shop?host=/run",
-                "postgres://app:secret%@db/shop", "postgres://db:5432/shop?password=p@secret", "mysql://app:secret/x@db/shop"
+                "postgres://app:secret%@db/shop",
+                "postgres://db:5432/shop?password=p@secret",
+                "mysql://app:secret/x@db/shop"
             })
     void refusesWhatTheDriverWouldMisread(String typed) {
         assertThatThrownBy(() -> of(typed)).isInstanceOf(TandemException.class).hasMessageNotContaining("secret");

@@ -25,17 +25,23 @@ public final class LocalServer implements PostgresServer {
     }
 
     /** One of another installation. */
-public LocalServer(List<String> settings, Path bin) {
-    this(settings, null, List.of(), bin);
-}
+    public LocalServer(List<String> settings, Path bin) {
+        this(settings, null, List.of(), bin);
+    }
 
-/** A copy of a running server on a port of its own, made by pg_basebackup with these options. */
+    /** A copy of a running server on a port of its own, made by pg_basebackup with these options. */
     public LocalServer(List<String> settings, LocalServer original, List<String> options) {
-    this(settings, original, options, Path.of(Command.run(List.of("scripts/postgres-bin", PostgresServer.wantedVersion())).orThrow().strip()));
-}
+        this(
+                settings,
+                original,
+                options,
+                Path.of(Command.run(List.of("scripts/postgres-bin", PostgresServer.wantedVersion()))
+                        .orThrow()
+                        .strip()));
+    }
 
-private LocalServer(List<String> settings, LocalServer original, List<String> options, Path bin) {
-    this.bin = bin;
+    private LocalServer(List<String> settings, LocalServer original, List<String> options, Path bin) {
+        this.bin = bin;
         port = freePort();
         try {
             directory = Files.createTempDirectory("tandem-postgres");

@@ -37,7 +37,7 @@ public final class Tandem implements AutoCloseable {
     private final Map<String, String> environment = new HashMap<>(Map.of("DB_PASSWORD", PostgresServer.PASSWORD));
     private List<String> launch = List.of();
     private boolean launched;
-private Process daemon;
+    private Process daemon;
     private int logged;
 
     public Tandem() {
@@ -106,12 +106,12 @@ private Process daemon;
     }
 
     /** As users run it, with the launcher's options. */
-public Tandem launched() {
-    launched = true;
-    return this;
-}
+    public Tandem launched() {
+        launched = true;
+        return this;
+    }
 
-Tandem launch(List<String> arguments) {
+    Tandem launch(List<String> arguments) {
         launch = arguments;
         return this;
     }
@@ -125,8 +125,12 @@ Tandem launch(List<String> arguments) {
     }
 
     private ProcessBuilder process(String... arguments) {
-        List<String> command = new ArrayList<>(List.of(launched ? "bin/tandem" : Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-command.addAll(launched ? List.of() : launch.isEmpty() ? QuickStart.ARGUMENTS : launch);
+        List<String> command = new ArrayList<>(List.of(
+                launched
+                        ? "bin/tandem"
+                        : Path.of(System.getProperty("java.home"), "bin", "java")
+                                .toString()));
+        command.addAll(launched ? List.of() : launch.isEmpty() ? QuickStart.ARGUMENTS : launch);
         command.addAll(List.of("-c", configuration().toString()));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command);

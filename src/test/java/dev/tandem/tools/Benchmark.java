@@ -1,12 +1,12 @@
 package dev.tandem.tools;
 
-import java.util.Set;
-import java.util.List;
-import java.sql.SQLException;
 import dev.tandem.support.Engine;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import java.util.Locale;
 
 /** What {@code scripts/benchmark} runs. The arguments name the sections; without any, all run. */
 public final class Benchmark {
@@ -14,7 +14,8 @@ public final class Benchmark {
 
     public static void main(String[] arguments) throws SQLException {
         Set<String> named = Set.of(arguments);
-        Predicate<Object> wanted = name -> named.isEmpty() || named.contains(name.toString().toLowerCase(Locale.ROOT));
+        Predicate<Object> wanted =
+                name -> named.isEmpty() || named.contains(name.toString().toLowerCase(Locale.ROOT));
         List<Workload> workloads = Stream.of(Workload.values()).filter(wanted).toList();
         if (!workloads.isEmpty() && !named.contains("pglogical")) {
             DrainBenchmark.beside(Subscriber.BUILT_IN, workloads);

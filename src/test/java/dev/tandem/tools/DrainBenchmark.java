@@ -1,16 +1,17 @@
 package dev.tandem.tools;
 
-import dev.tandem.support.Tandem;
-import dev.tandem.support.Database;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.sql.SQLException;
-import dev.tandem.support.PostgresServer;
-import java.util.Objects;
-import java.time.Duration;
-import java.util.stream.Stream;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tandem.support.Database;
+import dev.tandem.support.PostgresServer;
+import dev.tandem.support.Tandem;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Drains one backlog with Tandem, running two-way, and with one of PostgreSQL's own subscribers, one after the other and
@@ -25,21 +26,28 @@ final class DrainBenchmark {
                 PostgresServer subscriber = peer.server()) {
             Timings.heading("PostgreSQL " + new Database(east, "postgres").run("SHOW server_version"), peer.title);
             for (Workload workload : workloads) {
-                Timings.row(workload.title, tandemFirst -> measure(peer, workload, List.of(east, west, subscriber), tandemFirst));
+                Timings.row(
+                        workload.title,
+                        tandemFirst -> measure(peer, workload, List.of(east, west, subscriber), tandemFirst));
             }
         }
     }
 
-    private static Timings.Times measure(Subscriber peer, Workload workload, List<PostgresServer> servers, boolean tandemFirst) throws SQLException {
+    private static Timings.Times measure(
+            Subscriber peer, Workload workload, List<PostgresServer> servers, boolean tandemFirst) throws SQLException {
         try (Database source = Database.create(servers.get(0));
                 Database ours = Database.create(servers.get(1));
                 Database theirs = Database.create(servers.get(2));
                 Tandem tandem = new Tandem()) {
             workload.prepare(source);
-            source.run("CREATE TABLE finish (id int PRIMARY KEY); ALTER DATABASE " + source.name() + " SET synchronous_commit = off");
+            source.run("CREATE TABLE finish (id int PRIMARY KEY); ALTER DATABASE " + source.name()
+                    + " SET synchronous_commit = off");
             theirs.run(source.client("pg_dump", "", "--schema-only").orThrow());
             peer.subscribe(source, theirs);
-            tandem.launched().configure(source, ours, List.of("bidirectional: true", "tables: ['public.*']")).start().catchUp();
+            tandem.launched()
+                    .configure(source, ours, List.of("bidirectional: true", "tables: ['public.*']"))
+                    .start()
+                    .catchUp();
             List.of(source, ours, theirs).forEach(database -> database.run("VACUUM ANALYZE"));
             List.of(source, ours).forEach(DrainBenchmark::letSlotsPassTheSetUp);
             tandem.cli("job", "stop", Tandem.JOB).orThrow();
@@ -49,7 +57,11 @@ final class DrainBenchmark {
             source.run("SET synchronous_commit = on; INSERT INTO finish VALUES (1)");
 
             Timings.Drain withPeer = tandemFirst ? null : drain(peer, source, theirs);
-            Timings.Drain withTandem = drain(source, ours, new Processor(tandem.pid()), () -> tandem.cli("job", "start", Tandem.JOB).orThrow());
+            Timings.Drain withTandem = drain(
+                    source,
+                    ours,
+                    new Processor(tandem.pid()),
+                    () -> tandem.cli("job", "start", Tandem.JOB).orThrow());
             tandem.catchUp();
             tandem.stop();
             withPeer = tandemFirst ? drain(peer, source, theirs) : withPeer;
@@ -60,7 +72,10 @@ final class DrainBenchmark {
     }
 
     private static List<String> rows(Database node) {
-        return node.rows().lines().filter(table -> !table.startsWith("pglogical.")).toList();
+        return node.rows()
+                .lines()
+                .filter(table -> !table.startsWith("pglogical."))
+                .toList();
     }
 
     /** Otherwise a slot would start by reading the first copy's log again. */
@@ -68,7 +83,9 @@ final class DrainBenchmark {
         String now = node.run("SELECT pg_current_wal_lsn()");
         await().forever()
                 .pollInterval(Duration.ofSeconds(1))
-                .until(() -> node.number("CHECKPOINT; SELECT count(*) FROM pg_replication_slots WHERE restart_lsn < '" + now + "'") == 0);
+                .until(() -> node.number("CHECKPOINT; SELECT count(*) FROM pg_replication_slots WHERE restart_lsn < '"
+                                + now + "'")
+                        == 0);
     }
 
     private static Timings.Drain drain(Subscriber peer, Database source, Database target) throws SQLException {
@@ -77,11 +94,18 @@ final class DrainBenchmark {
         return drain;
     }
 
-    private static Timings.Drain drain(Database source, Database target, Processor daemon, Runnable start) throws SQLException {
+    private static Timings.Drain drain(Database source, Database target, Processor daemon, Runnable start)
+            throws SQLException {
         target.run("CHECKPOINT");
-        List<Processor> all = Stream.of(Processor.of(source), Processor.of(target), daemon).filter(Objects::nonNull).toList();
+        List<Processor> all = Stream.of(Processor.of(source), Processor.of(target), daemon)
+                .filter(Objects::nonNull)
+                .toList();
         List<Double> before = all.stream().map(Processor::seconds).toList();
         double seconds = Timings.drain(target, start);
-        return new Timings.Drain(seconds, IntStream.range(0, all.size()).mapToObj(i -> all.get(i).seconds() - before.get(i)).toList());
+        return new Timings.Drain(
+                seconds,
+                IntStream.range(0, all.size())
+                        .mapToObj(i -> all.get(i).seconds() - before.get(i))
+                        .toList());
     }
 }

@@ -1,12 +1,13 @@
 package dev.tandem.tools;
 
-import dev.tandem.support.Tandem;
-import dev.tandem.support.Database;
-import dev.tandem.support.PostgresServer;
-import java.time.Duration;
-import java.util.Locale;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.tandem.support.Database;
+import dev.tandem.support.PostgresServer;
+import dev.tandem.support.Tandem;
+import java.time.Duration;
+import java.util.Locale;
 
 /** What a daemon with one two-way job takes while nobody writes. */
 final class IdleBenchmark {

@@ -1,22 +1,23 @@
 package dev.tandem.tools;
 
-import dev.tandem.support.Tandem;
-import java.time.Duration;
-import java.sql.PreparedStatement;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import dev.tandem.support.PostgresServer;
-import java.util.function.BiFunction;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.util.ArrayList;
-import java.util.concurrent.locks.LockSupport;
-import dev.tandem.support.Database;
-import java.sql.SQLException;
-import java.util.stream.Stream;
-import java.util.Locale;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tandem.support.Database;
+import dev.tandem.support.PostgresServer;
+import dev.tandem.support.Tandem;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** Both nodes take writes, under Tandem and under the built-in replication run both ways. Each node keeps to its own rows, as that needs. */
 final class LiveBenchmark {
@@ -26,8 +27,7 @@ final class LiveBenchmark {
 
     private static final String SCHEMA = """
             CREATE TABLE account (id int PRIMARY KEY, balance int, filler char(84)); INSERT INTO account SELECT generate_series(1, %d), 0, '';
-            CREATE TABLE history (id uuid PRIMARY KEY, account int, delta int); CREATE TABLE probe (id int PRIMARY KEY); VACUUM ANALYZE"""
-            .formatted(2 * ROWS_EACH);
+            CREATE TABLE history (id uuid PRIMARY KEY, account int, delta int); CREATE TABLE probe (id int PRIMARY KEY); VACUUM ANALYZE""".formatted(2 * ROWS_EACH);
 
     private static final String TRANSACTION = """
             \\set id random(:first, :first + %d)
@@ -51,7 +51,10 @@ final class LiveBenchmark {
                         Tandem tandem = new Tandem()) {
                     List.of(east, west).forEach(node -> node.run(SCHEMA));
                     if (run % 2 == 0) {
-                        tandem.launched().configure(east, west, List.of("bidirectional: true", "initial-copy: none")).start().catchUp();
+                        tandem.launched()
+                                .configure(east, west, List.of("bidirectional: true", "initial-copy: none"))
+                                .start()
+                                .catchUp();
                         measure("Tandem", east, west);
                     } else {
                         Subscriber.follow(east, west, "WITH (origin = none, copy_data = false)");
@@ -73,7 +76,9 @@ final class LiveBenchmark {
         long ended = System.nanoTime();
         east.run("INSERT INTO probe VALUES (-1)");
         west.run("INSERT INTO probe VALUES (-2)");
-        List.of(east, west).forEach(node -> await().forever().until(() -> node.number("SELECT count(*) FROM probe WHERE id < 0") == 2));
+        List.of(east, west)
+                .forEach(node ->
+                        await().forever().until(() -> node.number("SELECT count(*) FROM probe WHERE id < 0") == 2));
         double left = (System.nanoTime() - ended) / 1e9;
         assertThat(west.rows()).isEqualTo(east.rows());
         System.out.printf(
@@ -89,7 +94,9 @@ final class LiveBenchmark {
     }
 
     private static double sum(List<String> reports, String label) {
-        return reports.stream().mapToDouble(report -> Double.parseDouble(report.replaceFirst("(?s).*" + label + " ([\\d.]+).*", "$1"))).sum();
+        return reports.stream()
+                .mapToDouble(report -> Double.parseDouble(report.replaceFirst("(?s).*" + label + " ([\\d.]+).*", "$1")))
+                .sum();
     }
 
     private static CompletableFuture<List<String>> load(Database east, Database west, String... pace) {
@@ -98,7 +105,13 @@ final class LiveBenchmark {
                                 "pgbench",
                                 TRANSACTION,
                                 Stream.concat(
-                                                Stream.of("--no-vacuum", "--file=-", "--protocol=prepared", "--client=4", "--time=" + SECONDS, "--define=first=" + first),
+                                                Stream.of(
+                                                        "--no-vacuum",
+                                                        "--file=-",
+                                                        "--protocol=prepared",
+                                                        "--client=4",
+                                                        "--time=" + SECONDS,
+                                                        "--define=first=" + first),
                                                 Stream.of(pace))
                                         .toArray(String[]::new))
                         .orThrow(),
@@ -114,7 +127,9 @@ final class LiveBenchmark {
                 Connection to = west.connect();
                 PreparedStatement write = from.prepareStatement("INSERT INTO probe VALUES (?)");
                 PreparedStatement read = to.prepareStatement("SELECT coalesce(max(id), 0) FROM probe")) {
-            for (long due = System.nanoTime(); !load.isDone() || delays.size() < committed.size(); LockSupport.parkNanos(1_000_000)) {
+            for (long due = System.nanoTime();
+                    !load.isDone() || delays.size() < committed.size();
+                    LockSupport.parkNanos(1_000_000)) {
                 if (System.nanoTime() >= due && !load.isDone()) {
                     write.setInt(1, committed.size() + 1);
                     write.execute();

@@ -1,10 +1,10 @@
 package dev.tandem.tools;
 
-import java.nio.file.Path;
 import dev.tandem.support.Database;
-import java.nio.file.Files;
-import java.util.stream.Stream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** The processor time that a process and all its children have used, as Linux counts it. */
 record Processor(long pid) {
@@ -16,12 +16,21 @@ record Processor(long pid) {
 
     double seconds() {
         ProcessHandle process = ProcessHandle.of(pid).orElseThrow();
-        return Stream.concat(Stream.of(process), process.descendants()).mapToLong(Processor::ticks).sum() / TICKS_A_SECOND;
+        return Stream.concat(Stream.of(process), process.descendants())
+                        .mapToLong(Processor::ticks)
+                        .sum()
+                / TICKS_A_SECOND;
     }
 
     /** Its own, and that of the children that have ended. */
     private static long ticks(ProcessHandle process) {
-        return Stream.of(read(process.pid(), "stat").replaceFirst("(?s).*\\) ", "").split(" ", -1)).skip(11).limit(4).mapToLong(Long::parseLong).sum();
+        return Stream.of(read(process.pid(), "stat")
+                        .replaceFirst("(?s).*\\) ", "")
+                        .split(" ", -1))
+                .skip(11)
+                .limit(4)
+                .mapToLong(Long::parseLong)
+                .sum();
     }
 
     long residentMegabytes() {

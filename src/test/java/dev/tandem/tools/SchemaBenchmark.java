@@ -1,18 +1,20 @@
 package dev.tandem.tools;
 
-import dev.tandem.support.Tandem;
-import dev.tandem.support.Database;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.tandem.support.PostgresServer;
-import java.util.Locale;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tandem.support.Database;
+import dev.tandem.support.PostgresServer;
+import dev.tandem.support.Tandem;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
 /** What Tandem adds to DDL on its source, and how long forwarding takes, in a large schema. */
 final class SchemaBenchmark {
-    private static final String TABLES = "SELECT format('CREATE TABLE t%s (id int PRIMARY KEY, name varchar(40))', n) FROM generate_series(1, "
-            + Timings.count(5000) + ") n \\gexec";
+    private static final String TABLES =
+            "SELECT format('CREATE TABLE t%s (id int PRIMARY KEY, name varchar(40))', n) FROM generate_series(1, "
+                    + Timings.count(5000) + ") n \\gexec";
 
     private SchemaBenchmark() {}
 
@@ -41,7 +43,14 @@ final class SchemaBenchmark {
                     tandem.catchUp();
                 });
                 assertThat(west.schema()).isEqualTo(east.schema());
-                System.out.printf(Locale.ROOT, "| %d | %.2f | %.2f | %.1f | %.1f |%n", statements, without, with, with / without, forward);
+                System.out.printf(
+                        Locale.ROOT,
+                        "| %d | %.2f | %.2f | %.1f | %.1f |%n",
+                        statements,
+                        without,
+                        with,
+                        with / without,
+                        forward);
             }
         }
     }
@@ -52,7 +61,9 @@ final class SchemaBenchmark {
                 "CREATE INDEX i%1$d_%2$d ON t%1$d (name);",
                 "CREATE TABLE n%1$d_%2$d (id int PRIMARY KEY, note varchar(40));",
                 "ALTER TABLE t%1$d ALTER name SET DEFAULT 'd%2$d';");
-        return IntStream.range(0, statements).mapToObj(i -> kinds.get(i % kinds.size()).formatted(i + 1, statements)).collect(joining("\n"));
+        return IntStream.range(0, statements)
+                .mapToObj(i -> kinds.get(i % kinds.size()).formatted(i + 1, statements))
+                .collect(joining("\n"));
     }
 
     private static double seconds(Runnable work) {

@@ -1,8 +1,5 @@
 package dev.tandem.tools;
 
-import java.util.function.Function;
-import java.util.stream.IntStream;
-
 import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +10,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** The seconds that a peer and Tandem took in each run of one piece of work. */
 final class Timings {
@@ -20,13 +19,13 @@ final class Timings {
     static final double SIZE = Double.parseDouble(System.getProperty("size", "1"));
 
     /** {@code processor} has the seconds of the source, the target and the daemon, where they were counted. */
-record Drain(double seconds, List<Double> processor) {}
+    record Drain(double seconds, List<Double> processor) {}
 
-record Times(Drain tandem, Drain peer) {
-    Times(double tandem, double peer) {
-        this(new Drain(tandem, List.of()), new Drain(peer, List.of()));
+    record Times(Drain tandem, Drain peer) {
+        Times(double tandem, double peer) {
+            this(new Drain(tandem, List.of()), new Drain(peer, List.of()));
+        }
     }
-}
 
     /** One run. Who goes first alternates. */
     interface Run {
@@ -46,18 +45,24 @@ record Times(Drain tandem, Drain peer) {
         for (int number = 0; number < RUNS; number++) {
             runs.add(run.measure(number % 2 == 0));
         }
-        print(title, runs.stream().map(times -> times.peer().seconds()).toList(), runs.stream().map(times -> times.tandem().seconds()).toList());
-if (!runs.get(0).peer().processor().isEmpty()) {
-    System.out.printf(
-            "| processor time of the source, the target and the daemon | %s | %s | |%n", processor(runs, Times::peer), processor(runs, Times::tandem));
-}
-}
+        print(
+                title,
+                runs.stream().map(times -> times.peer().seconds()).toList(),
+                runs.stream().map(times -> times.tandem().seconds()).toList());
+        if (!runs.get(0).peer().processor().isEmpty()) {
+            System.out.printf(
+                    "| processor time of the source, the target and the daemon | %s | %s | |%n",
+                    processor(runs, Times::peer), processor(runs, Times::tandem));
+        }
+    }
 
-private static String processor(List<Times> runs, Function<Times, Drain> side) {
-    return all(IntStream.range(0, side.apply(runs.get(0)).processor().size())
-            .mapToObj(i -> median(runs.stream().map(times -> side.apply(times).processor().get(i)).toList()))
-            .toList());
-}
+    private static String processor(List<Times> runs, Function<Times, Drain> side) {
+        return all(IntStream.range(0, side.apply(runs.get(0)).processor().size())
+                .mapToObj(i -> median(runs.stream()
+                        .map(times -> side.apply(times).processor().get(i))
+                        .toList()))
+                .toList());
+    }
 
     static void print(String title, List<Double> peer, List<Double> tandem) {
         System.out.printf(

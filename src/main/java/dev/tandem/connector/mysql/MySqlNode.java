@@ -98,7 +98,8 @@ final class MySqlNode implements Node {
     }
 
     @Override
-    public Seat seat(String key) { return new MySqlLocks(this, key).asSeat();
+    public Seat seat(String key) {
+        return new MySqlLocks(this, key).asSeat();
     }
 
     @Override

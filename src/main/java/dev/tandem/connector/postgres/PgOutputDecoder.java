@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 final class PgOutputDecoder {
     static final long MICROS_FROM_1970_TO_2000 = 946_684_800_000_000L;
     private static final long PIECE_WEIGHT = 256 << 10;
+    private static final int USUAL_ROW_BYTES = 256;
 
     private final Row ownMarker;
     private final String beatPrefix;
@@ -45,7 +46,7 @@ final class PgOutputDecoder {
         this.ddl = new DdlRecords(job);
     }
 
-    /** How many of the job's own rows the server has sent back. */
+    /** How many of the job's own rows the server has sent back. A large one counts as several. */
     long echoes() {
         return echoes;
     }
@@ -105,7 +106,7 @@ final class PgOutputDecoder {
                 ownInsert(relation.shape(), message);
             }
         } else if (ours) {
-            echoes++;
+            echoes += 1 + message.remaining() / USUAL_ROW_BYTES;
         } else {
             RowChange change = rowChange(type, relation.shape(), message);
             changes.add(change);

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 import org.postgresql.replication.LogSequenceNumber;
 
 /** A job's publication and replication slot. A position is the LSN of a commit record. */
@@ -32,7 +33,8 @@ final class PostgresCapture implements Capture, Feed.Opener {
             "note",
             "conflict",
             "sequence_range");
-private static final List<String> SHARED_TABLES = List.of("marker", "lane", "member", "ddl_log", "secret", "flyway_schema_history");
+    private static final List<String> SHARED_TABLES =
+            List.of("marker", "lane", "member", "ddl_log", "secret", "flyway_schema_history");
 
     private final String node;
     private final JobSettings job;
@@ -190,6 +192,11 @@ private static final List<String> SHARED_TABLES = List.of("marker", "lane", "mem
             beats = connections.open();
             // The log is only sent once it is flushed, but a heartbeat need not wait for a standby.
             beats.execute("SET synchronous_commit = local");
+            // No owner's code runs here, and planning the look at the origins costs ten times as much as the look.
+            beats.call(connection -> {
+                connection.unwrap(PGConnection.class).setPrepareThreshold(1);
+                return true;
+            });
         }
         // The look at the origins comes first, since the reader acts on a heartbeat as soon as it arrives.
         beats.execute("BEGIN");
@@ -249,23 +256,25 @@ private static final List<String> SHARED_TABLES = List.of("marker", "lane", "mem
         }
         if (lastJob && control.one(Boolean.class, "SELECT to_regnamespace('tandem') IS NOT NULL")) {
             requireNoStrangers();
-statements.add("DROP SCHEMA tandem CASCADE /* with its event triggers and conflict records */");
+            statements.add("DROP SCHEMA tandem CASCADE /* with its event triggers and conflict records */");
         }
         return statements;
     }
 
     private void requireNoStrangers() {
-    List<String> strangers = new ArrayList<>(control.texts("SELECT tablename FROM pg_tables WHERE schemaname = 'tandem' ORDER BY 1"));
-    strangers.removeAll(STATE_TABLES);
-    strangers.removeAll(SHARED_TABLES);
-    if (!strangers.isEmpty()) {
-        throw TandemException.refused(
-                "FOREIGN_TABLES",
-                node + ": schema tandem has tables that are not Tandem's, and would go with it: " + strangers + "; move them with ALTER TABLE SET SCHEMA, or drop them");
+        List<String> strangers = new ArrayList<>(
+                control.texts("SELECT tablename FROM pg_tables WHERE schemaname = 'tandem' ORDER BY 1"));
+        strangers.removeAll(STATE_TABLES);
+        strangers.removeAll(SHARED_TABLES);
+        if (!strangers.isEmpty()) {
+            throw TandemException.refused(
+                    "FOREIGN_TABLES",
+                    node + ": schema tandem has tables that are not Tandem's, and would go with it: " + strangers
+                            + "; move them with ALTER TABLE SET SCHEMA, or drop them");
+        }
     }
-}
 
-@Override
+    @Override
     public void remove() {
         retention.release();
         removal().forEach(control::execute);

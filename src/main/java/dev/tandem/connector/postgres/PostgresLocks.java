@@ -18,7 +18,8 @@ final class PostgresLocks extends JobLocks {
     private final int key;
     private volatile long holder;
 
-    PostgresLocks(Link control, String node, JobSettings job, String name) { super(control, node, job.name());
+    PostgresLocks(Link control, String node, JobSettings job, String name) {
+        super(control, node, job.name());
         this.job = job;
         this.key = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).hashCode() & Integer.MAX_VALUE;
     }

@@ -87,7 +87,8 @@ final class PostgresNode implements Node {
     }
 
     @Override
-    public Seat seat(String key) { return new PostgresLocks(control(), name(), job, key).asSeat();
+    public Seat seat(String key) {
+        return new PostgresLocks(control(), name(), job, key).asSeat();
     }
 
     @Override

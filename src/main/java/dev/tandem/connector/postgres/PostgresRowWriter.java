@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Inserts with COPY; updates and deletes by joining the table with arrays of values. */
 final class PostgresRowWriter implements RowWriter {
     static final int PORTION_BYTES = 4 << 20;
+    private static final int TOASTED_FROM = 2000;
 
     private final PostgresSession session;
     private final TargetTable table;
@@ -209,9 +210,11 @@ final class PostgresRowWriter implements RowWriter {
                 .collect(Collectors.partitioningBy(column ->
                         column.alwaysIdentity() || table.shape().keyNames().contains(column.name())));
         List<Column> identifying = requireNonNull(matched.get(true));
+        BitSet large = largeCells(rows);
         String assignments = Stream.concat(
                         requireNonNull(matched.get(false)).stream()
-                                .map(column -> column.quoted() + " = " + column.given()),
+                                .map(column -> column.quoted() + " = "
+                                        + (large.get(column.cell()) ? column.givenUnlessThere("t") : column.given())),
                         table.newer().stream()
                                 .filter(column -> resetNewerColumns)
                                 .map(column -> column.quoted() + " = " + column.fillLiteral()))
@@ -237,6 +240,19 @@ final class PostgresRowWriter implements RowWriter {
             delete(notFound.stream().map(table.shape()::keyOf).toList());
         }
         return notFound;
+    }
+
+    private static BitSet largeCells(List<Row> rows) {
+        BitSet large = new BitSet();
+        for (Row row : rows) {
+            Row.Cells cells = row.cells();
+            for (int cell = 0; row.size() > TOASTED_FROM && cells.next(); cell++) {
+                if (cells.hasValue() && cells.length() > TOASTED_FROM) {
+                    large.set(cell);
+                }
+            }
+        }
+        return large;
     }
 
     private static String match(List<Column> columns) {

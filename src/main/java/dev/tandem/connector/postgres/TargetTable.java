@@ -58,6 +58,14 @@ record TargetTable(
             return "u.c" + cell + "::" + type;
         }
 
+        /** A large value that is assigned to itself stays where it is. An equal one is compressed, stored and logged again. */
+        String givenUnlessThere(String alias) {
+            return type.matches("text|character varying|bytea|jsonb?")
+                    ? "CASE WHEN %1$s.%2$s::%3$s::text = u.c%4$d COLLATE \"C\" THEN %1$s.%2$s::%3$s ELSE %5$s END"
+                            .formatted(alias, quoted(), type, cell, given())
+                    : given();
+        }
+
         String fillLiteral() {
             return fill == null ? "NULL" : Quote.text(fill);
         }

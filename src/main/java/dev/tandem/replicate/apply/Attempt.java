@@ -83,7 +83,9 @@ final class Attempt {
         this.rules = new RuleCheck(ledger, arbiter, batch.isOversize());
         this.cascades = new Cascades(ledger, arbiter, access, rules, manner.careful());
         this.ddlKnown = arbiter.targetLog().position();
-        this.rivals = arbiter.rivals(batch.after(), ddlKnown, ledger.route().isOneProduct());
+        // A long run of DDL comes back as echoes, each of which would otherwise go through all the others.
+        this.rivals = arbiter.rivals(
+                batch.after(), batch.isEcho() ? 0 : ddlKnown, ledger.route().isOneProduct());
         horizons.put(0L, ddlKnown);
     }
 

@@ -1,11 +1,13 @@
 package dev.tandem.replicate.apply;
 
+import dev.tandem.model.SchemaChange;
 import dev.tandem.model.Transaction;
 import dev.tandem.replicate.log.Log;
 import dev.tandem.state.Mark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.StreamSupport;
 
 /**
  * A run of whole source transactions. One that is large, or that holds DDL or a TRUNCATE, is a batch of its own.
@@ -51,6 +53,14 @@ record Batch(
                         ids,
                         weight,
                         statements));
+    }
+
+    /** Whether it has nothing but DDL that the job ran itself. */
+    boolean isEcho() {
+        return hasStatements
+                && StreamSupport.stream(pieces.spliterator(), false)
+                        .allMatch(piece -> piece.changes().stream()
+                                .allMatch(change -> change instanceof SchemaChange ddl && ddl.echo()));
     }
 
     boolean isSingle() {

@@ -292,9 +292,14 @@ public final class Ledger {
         return parkedRows;
     }
 
+    /** False if every table is live. */
+    boolean mayDiffer() {
+        return !states.isEmpty() || !stagedStates.isEmpty();
+    }
+
     /** Whether the target may lack rows of a table that it was sent. */
     boolean mayDiffer(TableName table) {
-        return (!states.isEmpty() || !stagedStates.isEmpty())
+        return mayDiffer()
                 && catalog.find(table)
                         .filter(found -> state(found.object().id()).isOutOfSync())
                         .isPresent();

@@ -55,7 +55,7 @@ final class RuleCheck {
     Map<String, Breach> broken(Map<String, Breach> earlier) {
         Map<String, Breach> broken = new HashMap<>();
         // During a copy, a parent may simply not have arrived yet.
-        if (!ledger.isCopying()) {
+        if (!ledger.isCopying() && (arbiter.wroteLately() || ledger.mayDiffer())) {
             written.forEach((table, changes) -> ledger.session().rows(table).uncheckedRules().stream()
                     .filter(rule -> rule.partners().stream()
                             .anyMatch(partner -> arbiter.wroteLately(partner) || ledger.mayDiffer(partner)))

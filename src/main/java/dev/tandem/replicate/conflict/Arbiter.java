@@ -164,6 +164,11 @@ public final class Arbiter implements AutoCloseable {
         return lastWrite(table) > target.log().keptFrom();
     }
 
+    /** The same for any table. Call after a barrier. */
+    public boolean wroteLately() {
+        return target.log().lastChange() > target.log().keptFrom();
+    }
+
     /** Call before a batch's transaction opens. Indexing a long backlog takes minutes, and a server ends a transaction that idles. */
     public void prepareFor(Iterable<Transaction> incoming, long seen) {
         if (!twoWay) {

@@ -24,6 +24,11 @@ public interface Log {
         }
 
         @Override
+        public long lastChange() {
+            return 0;
+        }
+
+        @Override
         public long lastWrite(String tableId) {
             return 0;
         }
@@ -62,6 +67,9 @@ public interface Log {
     Iterable<Transaction> between(long after, long upTo);
 
     long lastWrite(String tableId);
+
+    /** The position of the last transaction that changed something. */
+    long lastChange();
 
     DdlTrail trail();
 

@@ -282,7 +282,7 @@ public final class LogReader implements Log, ChangeSource.Listener, AutoCloseabl
         return read.position();
     }
 
-    /** The position of the last transaction that changed something. */
+    @Override
     public long lastChange() {
         return lastChange;
     }

@@ -9,8 +9,10 @@ import dev.tandem.model.DdlEvent;
 import dev.tandem.model.Dialect;
 import dev.tandem.model.Located;
 import dev.tandem.model.ObjectKind;
+import dev.tandem.model.SchemaObject;
 import dev.tandem.replicate.apply.Route;
 import dev.tandem.replicate.mapping.Mapping;
+import dev.tandem.scan.RangeRunner;
 import dev.tandem.schema.Catalog;
 import dev.tandem.schema.compare.Alterations;
 import dev.tandem.schema.compare.DdlComparison;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -116,8 +119,10 @@ public final class DdlCheck {
                 .noneMatch(table -> route.job().comparesDdl(new Mapping(route.job()).onSource(table.topName())))) {
             return;
         }
+        CompletableFuture<List<SchemaObject>> described = CompletableFuture.supplyAsync(
+                route.target()::catalog, task -> new Thread(task, route.job().name() + " catalog").start());
         Catalog source = new Catalog(route.job().name(), route.source().catalog());
-        Catalog target = new Catalog(route.job().name(), route.target().catalog());
+        Catalog target = new Catalog(route.job().name(), RangeRunner.resultOf(described));
         DdlCheck today = new DdlCheck(route, source, target);
         List<Difference> differences = new ArrayList<>(today.onRestart());
         new DdlCheck(route, storedSource, target).keepCommon(differences);
