@@ -9,7 +9,7 @@ config:
       on-call: { role: operator, token: "${ON_CALL_TOKEN}" }
   jobs:
     audit: { kind: compare, source: east, target: west, tables: [price], schedule: "0 3 1 1 *", compare: { chunk-size: 10 } }
-    archive: { kind: copy, source: east, target: west, existing-rows: merge }
+    archive: { kind: copy, source: east, target: west, tables: [old], existing-rows: append }
 onConfigChange: reload
 env:
   - { name: ON_CALL_TOKEN, valueFrom: { secretKeyRef: { name: api, key: token } } }

@@ -141,6 +141,7 @@ class ManualIT {
         Path folder = tandem.configuration().getParent();
         String[] parts = withRealHosts(line, pair)
                 .replace("https://tandem.example.com", tandem.address())
+                .replace("audit-1-", "share-")
                 .replace("SELECT …", "SELECT id, total FROM orders")
                 .split(" < ", -1);
         return tandem.piped(

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record DatabaseUrl(
         String jdbc, @Nullable String user, @Nullable String password) {
     private static final Pattern CLIENT_FORM = Pattern.compile(
-            "(?is)(postgres|postgresql|mysql|mariadb)://(?:([^:/@]*)(?::([^/?]*))?@)?([^?]*)(?:\\?(.*))?");
+            "(?is)(postgres|postgresql|mysql|mariadb)://(?:([^:/@]*)(?::([^?]*))?@)?([^?]*)(?:\\?(.*))?");
 
     /** The servers' own clients spell these otherwise, and the drivers pass over what they do not know. */
     private static final Map<String, String> DRIVER_NAMES = Map.of(
@@ -36,7 +36,7 @@ public record DatabaseUrl(
         if ((parts.group(4) + parts.group(5)).contains("@")) {
             // Whichever way it were read, a part of a password could end up as the host's name, and so in an error.
             throw refusal.apply(
-                    "has a / or ? before its last @; percent-encode those and any @ in the user, the password and the parameters");
+                    "has an @ where none can be; percent-encode each ? and @ in the user, the password and the parameters");
         }
         String engine = parts.group(1).toLowerCase(Locale.ROOT).replaceFirst("^postgres$", "postgresql");
         String query = parts.group(5) == null

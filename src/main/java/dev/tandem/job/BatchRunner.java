@@ -130,7 +130,10 @@ final class BatchRunner implements Runner {
 
     private void runAt(Instant due) {
         try {
-            if (timetable.orElseThrow().isOursToRun()) {
+            // A run stores its job, which would undo another daemon's edit or deletion that this one has yet to hear
+            // of.
+            if (timetable.orElseThrow().isOursToRun()
+                    && (definition == null || store.definitions().contains(definition))) {
                 start(false, true);
             }
         } catch (RuntimeException e) {

@@ -29,7 +29,7 @@ final class Timetable {
         this.leases = leases;
     }
 
-    void keep() {
+    synchronized void keep() {
         if (lease == null) {
             Lease own = leases.of(job);
             own.follow(() -> announce(own));
@@ -47,7 +47,7 @@ final class Timetable {
         announced = now;
     }
 
-    void suspend() {
+    synchronized void suspend() {
         next = null;
     }
 
@@ -74,7 +74,7 @@ final class Timetable {
     }
 
     /** The time that has come, once. */
-    Optional<Instant> due() {
+    synchronized Optional<Instant> due() {
         Instant due = next;
         if (due == null || Instant.now().isBefore(due)) {
             return Optional.empty();
@@ -86,7 +86,7 @@ final class Timetable {
     /** Asks the node now. If that does not answer, every daemon tries the run, and fails where people can see it. */
     boolean isOursToRun() {
         requireNonNull(lease).renewNow();
-        return !isAnothers();
+        return !isAnothers() && !isSuspended();
     }
 
     /** A job is overdue from the first time in its schedule after its last good run. One that runs has until the time after that. */

@@ -33,7 +33,7 @@ class DatabaseUrlTest {
                 "postgres://app:secret@/shop?host=/run",
                 "postgres://app:secret%@db/shop",
                 "postgres://db:5432/shop?password=p@secret",
-                "mysql://app:secret/x@db/shop"
+                "mysql://app:secret?x@db/shop"
             })
     void refusesWhatTheDriverWouldMisread(String typed) {
         assertThatThrownBy(() -> of(typed)).isInstanceOf(TandemException.class).hasMessageNotContaining("secret");

@@ -44,6 +44,7 @@ class ChartDaemonIT {
     @BeforeAll
     void start() throws IOException {
         nodes.east().run("CREATE TABLE item (id int PRIMARY KEY)");
+        nodes.east().run("CREATE TABLE old (id int PRIMARY KEY); INSERT INTO old VALUES (1), (2)");
         nodes.east().run(PRICES + "'secret' FROM generate_series(1, 90) i");
         nodes.west().run(PRICES + "CASE i WHEN 42 THEN 'stale' ELSE 'secret' END FROM generate_series(1, 90) i");
         chart = Chart.with(Chart.MOST, "--set=port=" + Cluster.freePort());
@@ -139,6 +140,16 @@ class ChartDaemonIT {
                         .path("verdict")
                         .asString())
                 .isEqualTo("different");
+    }
+
+    @Test
+    void theSharesOfACopyBringItsRowsOnceEvenIfRetried() {
+
+        for (int attempt = 0; attempt < 2 * 8; attempt++) {
+            Container container = container(chart.sharePod("archive"), attempt % 8);
+            pod(container).cli(container.arguments().toArray(String[]::new)).orThrow();
+        }
+        assertThat(nodes.west().run("SELECT sum(id) FROM old")).isEqualTo("3");
     }
 
     @Test
