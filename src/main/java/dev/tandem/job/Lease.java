@@ -60,6 +60,7 @@ final class Lease implements AutoCloseable {
     private volatile boolean wanted;
     private volatile boolean stopped;
     private boolean newlyTaken;
+    private boolean rested;
     private int looksWithoutNote;
 
     @SuppressWarnings("FutureReturnValueIgnored") // It only ends with the clock.
@@ -83,8 +84,7 @@ final class Lease implements AutoCloseable {
                 new ArrayBlockingQueue<>(1),
                 threads,
                 new ThreadPoolExecutor.DiscardPolicy());
-        clock.scheduleWithFixedDelay(
-                this::renew, RENEW_EVERY.toMillis(), RENEW_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+        clock.scheduleWithFixedDelay(this::tick, RENEW_EVERY.toMillis(), RENEW_EVERY.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** In an order that every daemon agrees on. The two sides of a copy may be one database, so that takes one seat. */
@@ -166,6 +166,16 @@ final class Lease implements AutoCloseable {
         CompletableFuture.anyOf(cancelled, CompletableFuture.runAsync(work, clock))
                 .completeOnTimeout(false, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+    }
+
+    /** Only a standby, or an owner with news, gains by asking at each tick. */
+    private void tick() {
+        rested = !rested
+                && standing == Standing.MINE
+                && seats.stream().allMatch(seat -> seat.hasAnnounced(self.get().having(stopped)));
+        if (!rested) {
+            renew();
+        }
     }
 
     private void renew() {

@@ -94,7 +94,7 @@ final class SeatOnNode implements AutoCloseable {
 
     /** Does nothing without the seat, or until the node has Tandem's schema. */
     void announce(Owner owner) {
-        if (ours && !owner.equals(announced)) {
+        if (ours && !hasAnnounced(owner)) {
             ask(false, open -> {
                 JobState.find(open).ifPresent(state -> {
                     state.notes().put(NoteStore.Note.OWNER, owner.json());
@@ -103,6 +103,10 @@ final class SeatOnNode implements AutoCloseable {
                 return true;
             });
         }
+    }
+
+    boolean hasAnnounced(Owner owner) {
+        return owner.equals(announced);
     }
 
     boolean isAnnounced() {

@@ -53,7 +53,7 @@ final class Direction implements Opposite {
 
     private static final Duration LONGEST_LINGER = Duration.ofMillis(300);
     /** A batch costs both servers a dozen statements however small it is, which the application would pay for. */
-    private static final Duration PACE = Duration.ofMillis(15);
+    private static final Duration PACE = Duration.ofMillis(20);
 
     private static final Duration REPORT_CONFLICTS_EVERY = Duration.ofSeconds(10);
 

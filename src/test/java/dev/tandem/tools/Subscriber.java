@@ -37,7 +37,11 @@ enum Subscriber {
         @Override
         PostgresServer server() {
             return new LocalServer(
-                    Stream.concat(SETTINGS.stream(), Stream.of("shared_preload_libraries=pglogical"))
+                    Stream.concat(
+                                    SETTINGS.stream(),
+                                    Stream.of(
+                                            "shared_preload_libraries=pglogical",
+                                            "output_plugin_libraries='pgoutput, pglogical_output'"))
                             .toList(),
                     Path.of(Command.run(List.of("scripts/pglogical-bin"))
                             .orThrow()
