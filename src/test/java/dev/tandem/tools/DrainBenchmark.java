@@ -21,24 +21,23 @@ final class DrainBenchmark {
     private DrainBenchmark() {}
 
     static void beside(Subscriber peer, List<Workload> workloads) throws SQLException {
-        try (PostgresServer east = peer.server();
-                PostgresServer west = peer.server();
-                PostgresServer subscriber = peer.server()) {
-            Timings.heading("PostgreSQL " + new Database(east, "postgres").run("SHOW server_version"), peer.title);
-            for (Workload workload : workloads) {
-                Timings.row(
-                        workload.title,
-                        tandemFirst -> measure(peer, workload, List.of(east, west, subscriber), tandemFirst));
-            }
+        try (PostgresServer server = peer.server()) {
+            Timings.heading("PostgreSQL " + new Database(server, "postgres").run("SHOW server_version"), peer.title);
+        }
+        for (Workload workload : workloads) {
+            Timings.row(workload.title, tandemFirst -> measure(peer, workload, tandemFirst));
         }
     }
 
-    private static Timings.Times measure(
-            Subscriber peer, Workload workload, List<PostgresServer> servers, boolean tandemFirst) throws SQLException {
-        try (Database source = Database.create(servers.get(0));
-                Database ours = Database.create(servers.get(1));
-                Database theirs = Database.create(servers.get(2));
+    /** Each run has new servers, since beside pglogical's supervisor DROP DATABASE never ends. */
+    private static Timings.Times measure(Subscriber peer, Workload workload, boolean tandemFirst) throws SQLException {
+        try (PostgresServer east = peer.server();
+                PostgresServer west = peer.server();
+                PostgresServer subscriber = peer.server();
                 Tandem tandem = new Tandem()) {
+            Database source = Database.create(east);
+            Database ours = Database.create(west);
+            Database theirs = Database.create(subscriber);
             workload.prepare(source);
             source.run("CREATE TABLE finish (id int PRIMARY KEY); ALTER DATABASE " + source.name()
                     + " SET synchronous_commit = off");
@@ -65,7 +64,7 @@ final class DrainBenchmark {
             tandem.catchUp();
             tandem.stop();
             withPeer = tandemFirst ? drain(peer, source, theirs) : withPeer;
-            peer.drop(theirs);
+
             assertThat(List.of(rows(ours), rows(theirs))).containsOnly(rows(source));
             return new Timings.Times(withTandem, withPeer);
         }

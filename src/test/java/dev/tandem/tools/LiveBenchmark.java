@@ -60,7 +60,7 @@ final class LiveBenchmark {
                         Subscriber.follow(east, west, "WITH (origin = none, copy_data = false)");
                         Subscriber.follow(west, east, "WITH (origin = none, copy_data = false)");
                         measure("Built-in", east, west);
-                        List.of(east, west).forEach(Subscriber.BUILT_IN::drop);
+                        List.of(east, west).forEach(node -> node.run("DROP SUBSCRIPTION peer"));
                     }
                 }
             }

@@ -27,11 +27,6 @@ enum Subscriber {
         void enable(Database target, boolean on) {
             target.run("ALTER SUBSCRIPTION peer " + (on ? "ENABLE" : "DISABLE"));
         }
-
-        @Override
-        void drop(Database target) {
-            target.run("DROP SUBSCRIPTION peer");
-        }
     },
     PGLOGICAL("pglogical") {
         @Override
@@ -65,11 +60,6 @@ enum Subscriber {
         void enable(Database target, boolean on) {
             target.run("SELECT pglogical.alter_subscription_" + (on ? "enable" : "disable") + "('peer', true)");
         }
-
-        @Override
-        void drop(Database target) {
-            target.run("SELECT pglogical.drop_subscription('peer')");
-        }
     };
 
     static final List<String> SETTINGS = Stream.concat(
@@ -95,8 +85,6 @@ enum Subscriber {
     abstract void subscribe(Database source, Database target);
 
     abstract void enable(Database target, boolean on);
-
-    abstract void drop(Database target);
 
     static void follow(Database source, Database target, String options) {
         source.run(
