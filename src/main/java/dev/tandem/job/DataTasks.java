@@ -18,8 +18,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,8 +40,6 @@ public final class DataTasks implements DataOperations, AutoCloseable {
     record Subject(JobSettings job, Function<Boolean, List<Replicator>> replicators, Consumer<List<InfoEntry>> info) {}
 
     private record Running(
-            String job,
-            Instant began,
             Comparison comparison,
             CompletableFuture<Task> end,
             @Nullable Path script) {}
@@ -124,8 +121,6 @@ public final class DataTasks implements DataOperations, AutoCloseable {
         tasks.put(
                 id,
                 new Running(
-                        job,
-                        Instant.now(),
                         comparison,
                         CompletableFuture.supplyAsync(() -> work.apply(id), task -> new Thread(task, "compare").start())
                                 .exceptionally(failure -> new Task(
@@ -141,13 +136,11 @@ public final class DataTasks implements DataOperations, AutoCloseable {
 
     @Override
     public synchronized List<Task> recent(String job) {
-        return tasks.entrySet().stream()
-                .filter(task -> task.getValue().job().equals(job))
-                .sorted(Comparator.comparing((Map.Entry<String, Running> task) ->
-                                task.getValue().began())
-                        .reversed())
-                .map(task -> await(task.getKey(), Duration.ZERO))
-                .toList();
+        List<Task> recent = new ArrayList<>();
+        tasks.keySet().stream()
+                .filter(id -> id.startsWith(job + "."))
+                .forEach(id -> recent.add(0, await(id, Duration.ZERO)));
+        return recent;
     }
 
     private synchronized Running get(String id) {

@@ -99,17 +99,13 @@ final class Editor implements JobOperations {
         }
     }
 
-    private void register(Runner runner, Read read) {
-        registry.replace(runner, read.definition());
-    }
-
     /** A replicate job that has started compares when it starts again, where DDL that waits in the log is known. */
     private void create(JobRunner runner, Read read) {
         if (!hasStarted(read.job())) {
             Comparisons.of(read.job(), null, null, false).requireAlike();
         }
         store(read);
-        register(runner, read);
+        registry.replace(runner, read.definition());
     }
 
     private void store(Read read) {
@@ -125,7 +121,7 @@ final class Editor implements JobOperations {
         Runner runner = candidate(read);
         if (runner instanceof BatchRunner batch) {
             read.notes().addAll(batch.create().notes());
-            register(batch, read);
+            registry.replace(batch, read.definition());
         } else {
             create((JobRunner) runner, read);
         }
@@ -142,7 +138,7 @@ final class Editor implements JobOperations {
                     false,
                     read.definition() == null
                             || registry.find(read.job().name()).isPresent());
-            register(batch, read);
+            registry.replace(batch, read.definition());
             batch.audit("job move");
             return new Outcome(batch.status(), read.notes());
         }
@@ -167,7 +163,7 @@ final class Editor implements JobOperations {
         } else {
             store(read);
         }
-        register(runner, read);
+        registry.replace(runner, read.definition());
         runner.audit("job edit");
         return new Outcome(
                 runner instanceof JobRunner replicating ? replicating.awaitStarted() : runner.status(), read.notes());

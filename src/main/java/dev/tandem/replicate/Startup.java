@@ -88,9 +88,11 @@ final class Startup {
      */
     List<Direction> run(@Nullable Afresh afresh, ReentrantLock copyTurn, Consumer<LogReader> opened) {
         if (afresh == null) {
+            // Looking for the note refuses a newer version's state too.
             Detachment.requireAttached(nodes);
+        } else {
+            nodes.both().forEach(StateSchema::requireKnown);
         }
-        nodes.both().forEach(StateSchema::requireKnown);
         Prerequisites prerequisites = new Prerequisites(
                 job,
                 Prerequisites.inspect(job, nodes.source(), true),

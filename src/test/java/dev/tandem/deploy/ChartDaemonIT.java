@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tandem.support.Command;
 import dev.tandem.support.Engine;
+import dev.tandem.support.LocalServer;
 import dev.tandem.support.Pair;
 import dev.tandem.support.PostgresServer;
 import dev.tandem.support.Tandem;
@@ -47,10 +48,10 @@ class ChartDaemonIT {
         nodes.east().run("CREATE TABLE old (id int PRIMARY KEY); INSERT INTO old VALUES (1), (2)");
         nodes.east().run(PRICES + "'secret' FROM generate_series(1, 90) i");
         nodes.west().run(PRICES + "CASE i WHEN 42 THEN 'stale' ELSE 'secret' END FROM generate_series(1, 90) i");
-        chart = Chart.with(Chart.MOST, "--set=port=" + Cluster.freePort());
+        chart = Chart.with(Chart.MOST, "--set=port=" + LocalServer.freePort());
         owner = pod(container(chart.daemonPod(), 0)).start();
         owner.catchUp();
-        Chart otherPort = Chart.with(Chart.MOST, "--set=port=" + Cluster.freePort());
+        Chart otherPort = Chart.with(Chart.MOST, "--set=port=" + LocalServer.freePort());
         standby = pod(container(otherPort.daemonPod(), 0)).start();
     }
 

@@ -3,8 +3,8 @@ package dev.tandem.deploy;
 import static org.awaitility.Awaitility.await;
 
 import dev.tandem.support.Command;
+import dev.tandem.support.LocalServer;
 import java.io.IOException;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -31,21 +31,15 @@ final class Cluster implements AutoCloseable {
         this.kubeconfig = "--kubeconfig=" + directory.resolve("kubeconfig");
     }
 
-    static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0)) {
-            return socket.getLocalPort();
-        }
-    }
-
     void start() throws IOException, GeneralSecurityException {
-        String etcd = "http://127.0.0.1:" + freePort();
+        String etcd = "http://127.0.0.1:" + LocalServer.freePort();
         spawn(
                 Program.ETCD,
                 "--listen-client-urls=" + etcd,
                 "--advertise-client-urls=" + etcd,
-                "--listen-peer-urls=http://127.0.0.1:" + freePort(),
+                "--listen-peer-urls=http://127.0.0.1:" + LocalServer.freePort(),
                 "--unsafe-no-fsync");
-        int port = freePort();
+        int port = LocalServer.freePort();
         writeCredentials(port);
         Process api = spawn(
                 Program.API_SERVER,
